@@ -1,0 +1,1 @@
+"""Growing a tree batch by batch, on DuckDB and Spark."""

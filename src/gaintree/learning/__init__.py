@@ -1,0 +1,1 @@
+"""Grow, prune and predict: the Python that steers the kernels."""

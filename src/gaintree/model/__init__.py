@@ -1,0 +1,1 @@
+"""What a tree is: schema, settings, node arrays and branch conditions."""

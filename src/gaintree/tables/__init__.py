@@ -1,0 +1,1 @@
+"""Frames and files in, schema and codes out."""

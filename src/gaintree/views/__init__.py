@@ -1,0 +1,1 @@
+"""Ways to read, draw, export and store a fitted model."""
