@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gaintree.model.fitted import Model
-from gaintree.model.nodes import ALL_KNOWN, LEAF, NO_CUT
+from gaintree.model.nodes import ALL_KNOWN, BLEND, LEAF, NO_CUT, STOP
 from gaintree.model.schema import Feature, Value
 
 
@@ -15,7 +15,7 @@ class Condition:
 
     A known value passes when its code is in (low, high], and is in `only` (if given) and not in `but`.
     A category that training never saw has no code, and passes no condition. Where a missing value is
-    blended over all branches (`Model.blends`), no condition lets it pass on its own.
+    blended over all branches (`Model.blends`), no condition lets it pass whole: `share` of it does.
     """
 
     feature: Feature
@@ -24,11 +24,17 @@ class Condition:
     high: int = ALL_KNOWN
     only: frozenset[int] | None = None
     but: frozenset[int] = frozenset()
+    share: float = 0.0
 
     @property
     def passes_known(self) -> bool:
         """False when nothing but a missing value can pass."""
         return self.only != frozenset() and self.low < self.high
+
+    @property
+    def is_range(self) -> bool:
+        """Whether the bounds alone say which known values pass."""
+        return self.only is None and not self.but
 
     @property
     def lower(self) -> Value | None:
@@ -41,11 +47,16 @@ class Condition:
         return self.feature.value(self.high) if self.high != ALL_KNOWN else None
 
     @property
-    def categories(self) -> list[Value]:
-        """The passing values of a categorical column, in branch order."""
+    def codes(self) -> list[int]:
+        """The passing codes of a categorical column, ascending."""
         every = range(self.low + 1, min(self.high, len(self.feature.values)) + 1)
         codes = every if self.only is None else sorted(code for code in self.only if code in every)
-        return [self.feature.value(code) for code in codes if code not in self.but]
+        return [code for code in codes if code not in self.but]
+
+    @property
+    def categories(self) -> list[Value]:
+        """The passing values of a categorical column, in branch order."""
+        return [self.feature.value(code) for code in self.codes]
 
     def __and__(self, other: "Condition") -> "Condition":
         if self.only is None or other.only is None:
@@ -57,27 +68,36 @@ class Condition:
         else:
             only, but = only - self.but - other.but, frozenset()
         low, high = max(self.low, other.low), min(self.high, other.high)
-        return Condition(self.feature, self.missing and other.missing, low, high, only, but)
+        missing = self.missing and other.missing
+        share = 0.0 if missing else (self.share or self.missing) * (other.share or other.missing)
+        return Condition(self.feature, missing, low, high, only, but, float(share))
 
 
 def branch_conditions(model: Model, node: int) -> list[Condition]:
     """The condition of each of a node's branches, whatever the nodes above it asked."""
-    _, place, _, n_children, cut, _, missing, other, *_ = model.nodes.records[node].item()
+    weight, place, first, n_children, cut, _, missing, other, *_ = model.nodes.records[node].item()
     if place == LEAF:
         return []
     feature = model.schema.features[place]
+    shares = [0.0] * n_children
+    if missing == BLEND:
+        shares = [child / weight for child in model.nodes.weight[first : first + n_children].tolist()]
     if cut != NO_CUT:
         bounds = [(0, cut), (cut, ALL_KNOWN)] if cut != ALL_KNOWN else [(0, cut)]
-        sides = [Condition(feature, missing == side, *bound) for side, bound in enumerate(bounds)]
+        sides = [
+            Condition(feature, missing == side, low, high, share=shares[side])
+            for side, (low, high) in enumerate(bounds)
+        ]
         return sides + [Condition(feature, True, only=frozenset())] * (n_children - len(sides))
     routes = model.nodes.routes_of(node)
     groups: list[list[int]] = [[] for _ in range(n_children)]
     for code, branch in routes:
         groups[branch].append(code)
+    elsewhere = frozenset(code for code, branch in routes if branch != other)
     return [
-        Condition(feature, missing == branch, but=frozenset(c for c, taken in routes if taken != other))
+        Condition(feature, missing == branch, but=elsewhere, share=shares[branch])
         if branch == other
-        else Condition(feature, missing == branch, only=frozenset(group))
+        else Condition(feature, missing == branch, only=frozenset(group), share=shares[branch])
         for branch, group in enumerate(groups)
     ]
 
@@ -105,11 +125,36 @@ def branches(model: Model, visit: Visit) -> list[Visit]:
     visits = []
     for child, condition in zip(children, branch_conditions(model, visit.node), strict=True):
         merged = condition if earlier is None else earlier & condition
-        shown = merged if merged is condition else replace(merged, low=condition.low, high=condition.high)
+        is_cut = earlier is not None and condition.is_range
+        shown = replace(condition, missing=merged.missing) if is_cut else merged
         visits.append(
             Visit(child, visit.depth + 1, child == children[-1], shown, {**visit.rule, place: merged})
         )
     return visits
+
+
+def untaken(model: Model, visit: Visit) -> list[Condition]:
+    """The categories that can reach a node but have no branch there, as no training row brought them."""
+    node = model.nodes.records[visit.node]
+    if node["feature"] == LEAF or node["cut"] != NO_CUT or node["other"] != STOP:
+        return []
+    feature = model.schema.features[node["feature"]]
+    left = Condition(feature, but=frozenset(code for code, _ in model.nodes.routes_of(visit.node)))
+    left &= visit.rule.get(int(node["feature"]), left)
+    return [Condition(feature, only=frozenset([code])) for code in left.codes]
+
+
+def visit_of(model: Model, node: int, known: dict[int, Visit]) -> Visit:
+    """The visit to one node. `known` keeps the visits made on the way, for later calls."""
+    known.setdefault(0, ROOT)
+    above = []
+    ancestor = node
+    while ancestor not in known:
+        ancestor = int(model.nodes.parent[ancestor])
+        above.append(ancestor)
+    for ancestor in reversed(above):
+        known.update((visit.node, visit) for visit in branches(model, known[ancestor]))
+    return known[node]
 
 
 def walk(model: Model, max_depth: int | None = None) -> Iterator[Visit]:
