@@ -1,0 +1,128 @@
+"""From a path or standard input to a plain file on disk, which a reader may go over more than once."""
+
+import codecs
+import gzip
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import chardet
+import pyarrow as pa
+
+from gaintree.model.errors import GaintreeError, nearest
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+STANDARD_INPUT = "-"
+_GZIP = b"\x1f\x8b"
+_BLOCK = 2**17
+# A short table is too little evidence to choose among every encoding there is.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+
+
+def label_of(path: FilePath) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+@contextmanager
+def plain_file(path: FilePath) -> Iterator[Path]:
+    """The file itself, or a temporary copy if it is a pipe or is compressed."""
+    if path == STANDARD_INPUT:
+        with _copy_of(sys.stdin.buffer) as copy, plain_file(copy) as plain:
+            yield plain
+        return
+    file = Path(path).expanduser()
+    with _open(file) as stream:
+        if not stream.seekable():
+            with _copy_of(stream) as copy, plain_file(copy) as plain:
+                yield plain
+        elif head(file).startswith(_GZIP):
+            with _unzipped(stream, label_of(path)) as copy:
+                yield copy
+        else:
+            yield file
+
+
+@contextmanager
+def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Path]:
+    """The file itself, or a temporary copy if it is in another encoding."""
+    encoding = encoding or chardet.detect(_evidence(file), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise GaintreeError(
+            f"{label} is not a table: it is neither text, nor an Excel or Parquet file. "
+            "If it is text, name its encoding with `encoding` (--encoding)."
+        )
+    try:
+        source = file.open(encoding=encoding, newline="")
+    except LookupError:
+        raise GaintreeError(f"There is no encoding {encoding!r}. Try utf-8, gbk, big5 or cp1252.") from None
+    try:
+        with source:
+            if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
+                yield file
+            else:
+                with _copy_of(source, "w", encoding="utf-8", newline="") as copy:
+                    yield copy
+    except UnicodeError as error:
+        raise GaintreeError(
+            f"{label} is not {encoding} text throughout ({error}). "
+            "Name its encoding with `encoding` (--encoding), or save it as UTF-8."
+        ) from None
+
+
+def head(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(4096)
+
+
+def text_lines(file: Path) -> IO[str]:
+    return file.open(encoding="utf-8-sig", newline="")
+
+
+def arrow_file(file: Path) -> Any:
+    # As bytes, a name need not be valid in the locale's encoding.
+    return pa.OSFile(os.fsencode(file))
+
+
+def _open(file: Path) -> IO[bytes]:
+    try:
+        return file.open("rb")
+    except FileNotFoundError:
+        close = nearest(file.name, (other.name for other in file.parent.glob("*")))
+        hint = f" Did you mean {file.with_name(close)}?" if close else ""
+        raise GaintreeError(f"There is no file {file}.{hint}") from None
+    except OSError as error:
+        raise GaintreeError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+@contextmanager
+def _copy_of(source: Any, mode: str = "wb", **text: Any) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="gaintree-") as folder:
+        copy = Path(folder, "table")
+        with copy.open(mode, **text) as target:
+            shutil.copyfileobj(source, target)
+        yield copy
+
+
+@contextmanager
+def _unzipped(stream: IO[bytes], label: str) -> Iterator[Path]:
+    try:
+        with _copy_of(gzip.GzipFile(fileobj=stream)) as copy:
+            yield copy
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise GaintreeError(f"{label} is a damaged gzip file: {error}. Fetch or compress it again.") from None
+
+
+def _evidence(file: Path) -> bytes:
+    """The part of a file that shows its encoding: the first that is not ASCII, however far down."""
+    with file.open("rb") as stream:
+        first = block = stream.read(_BLOCK)
+        while block and block.isascii():
+            block = stream.read(_BLOCK)
+        return block + stream.readline(_BLOCK) if block else first[:4096]
