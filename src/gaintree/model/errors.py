@@ -17,7 +17,7 @@ class GaintreeWarning(UserWarning):
     """The call went ahead, but the data held something the caller should know about."""
 
 
-def warn(message: str) -> None:
+def warn(message: str | GaintreeWarning) -> None:
     """Warn at the caller's own line, however deep in the library the cause was found."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "gaintree":

@@ -1,0 +1,81 @@
+"""The main job: learn a tree from a table."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gaintree.learning.learner import learn
+from gaintree.model.schema import Name
+from gaintree.model.settings import Algorithm, Criterion, Settings
+from gaintree.tables.roles import Names
+from gaintree.tables.training import prepare
+from gaintree.tables.weights import ClassWeight
+from gaintree.tree import Tree
+
+
+def fit(
+    data: Any,
+    target: Name | None = None,
+    algorithm: Algorithm = "compact",
+    *,
+    weights: Any = None,
+    class_weight: ClassWeight = None,
+    categorical: Names = None,
+    ignore: Names = None,
+    keep: Names = None,
+    max_depth: int | None = None,
+    max_leaves: int | None = None,
+    min_leaf: float | None = None,
+    min_gain: float | None = None,
+    criterion: Criterion | None = None,
+    prune: bool | None = None,
+    confidence: float | None = None,
+    columns: Iterable[Name] | None = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+    local_rows: int | None = None,
+    max_bins: int | None = None,
+) -> Tree:
+    """Learn a decision tree. An option left as None takes the algorithm's default.
+
+    Args:
+        data: A pandas or polars DataFrame, an Arrow table, a dict of columns, a 2-D array, a list of rows or
+            of dicts, a file path, a DuckDB relation or a Spark DataFrame.
+        target: The column to predict; the last one by default.
+        algorithm: "compact" for a small accurate tree, "id3" for the textbook's, or "c45" for J48's.
+        weights: A column's name, or a number for each row. A weight counts as so many repetitions.
+        class_weight: "balanced", or a dict that multiplies the weights of some classes.
+        categorical: Columns to read as categories although they hold numbers, or "all".
+        ignore: Columns to leave out.
+        keep: Columns to use although they only seem to name a row, or "all".
+        max_depth: The most tests on any path.
+        max_leaves: Cut back to the best tree with at most this many leaves.
+        min_leaf: The least weight in a branch. C4.5 asks it of two branches only.
+        min_gain: Split only where the gain is above this.
+        criterion: "gain", "gain_ratio" or "gini".
+        prune: Whether to remove the branches that are not expected to help on new rows.
+        confidence: Lower values prune more. The default is 0.25.
+        columns: Names for the columns of an array or a list of rows, with or without the target's.
+        n_jobs: How many threads to use; every core by default.
+        progress: Show a bar on standard error if the fit takes long.
+        local_rows: On DuckDB and Spark, how many rows may be fetched to finish the tree in memory.
+        max_bins: On DuckDB and Spark, the most distinct numbers in a column that are cut exactly.
+    """
+    settings = Settings.of(
+        algorithm,
+        criterion=criterion,
+        min_leaf=min_leaf,
+        prune=prune,
+        confidence=confidence,
+        max_depth=max_depth,
+        max_leaves=max_leaves,
+        min_gain=min_gain,
+    )
+    reading: dict[str, Any] = {"weights": weights, "categorical": categorical, "ignore": ignore, "keep": keep}
+    return Tree(
+        learn(
+            prepare(data, target, columns=columns, n_jobs=n_jobs, **reading).with_class_weight(class_weight),
+            settings,
+            n_jobs,
+            progress,
+        )
+    )

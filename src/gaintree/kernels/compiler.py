@@ -1,0 +1,75 @@
+"""The one module that imports numba."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.extending import overload, register_jitable
+
+from gaintree.kernels import primitives
+
+# Kernels allocate nothing, so they need not count references to their arrays.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = _OPTIONS | {"forceinline": True}
+
+overload(primitives.at, jit_options=_INLINED)(lambda index: lambda index: np.uint64(index))
+overload(primitives.integer, jit_options=_INLINED)(lambda number: lambda number: np.int64(number))
+overload(primitives.lowest_bit, jit_options=_INLINED)(
+    lambda word: lambda word: np.int64(trailing_zeros(word))
+)
+overload(primitives.bit_length, jit_options=_INLINED)(
+    lambda number: lambda number: 64 - leading_zeros(np.int64(number))
+)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Speaks up when compilation starts, which it does not for a cached kernel."""
+
+    def __init__(self, message: str | None) -> None:
+        self._message = message
+
+    def on_start(self, _: object) -> None:
+        if self._message:
+            print(self._message, file=sys.stderr, flush=True)
+        self._message = None
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+def register(function: Callable[..., Any], is_inlined: bool) -> None:
+    register_jitable(**_OPTIONS, forceinline=is_inlined)(function)
+
+
+def build(function: Callable[..., Any], args: tuple[Any, ...], folder: Path, announce: bool) -> Any:
+    """The function compiled for these arguments, cached in `folder` if that can be written."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    if numba.config.DISABLE_JIT:
+        return dispatcher
+    is_cached = _cache_in(dispatcher, folder)
+    when = "This happens once." if is_cached else "Set GAINTREE_CACHE_DIR to a writable folder to keep them."
+    message = f"gaintree is compiling its kernels, which takes some seconds. {when}"
+    with event.install_listener("numba:compile", _Announcer(message if announce else None)):
+        dispatcher.compile(tuple(map(numba.typeof, args)))
+    return dispatcher
+
+
+def _cache_in(dispatcher: Any, folder: Path) -> bool:
+    # Left to itself numba would fall back to a folder that outlives an upgrade.
+    config = numba.config
+    usual = config.CACHE_DIR
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "writable").touch()
+        config.CACHE_DIR = str(folder)
+        dispatcher.enable_caching()
+    except OSError:
+        return False
+    finally:
+        config.CACHE_DIR = usual
+    return True

@@ -1,0 +1,22 @@
+"""Integer operations that are spelt differently in Python and in machine code; `compiler` has the latter."""
+
+from typing import Any
+
+
+def at(index: Any) -> int:
+    """A subscript that is known not to be negative, which spares compiled code a test."""
+    return int(index)
+
+
+def integer(number: Any) -> int:
+    """A stored number of any width, as a full signed integer."""
+    return int(number)
+
+
+def lowest_bit(word: Any) -> int:
+    """The position of the lowest bit that is set."""
+    return (int(word) & -int(word)).bit_length() - 1
+
+
+def bit_length(number: int) -> int:
+    return int(number).bit_length()

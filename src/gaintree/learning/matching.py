@@ -1,0 +1,32 @@
+"""Find a model's columns in the rows that it is asked about."""
+
+from collections.abc import Sequence
+
+from gaintree.model.errors import GaintreeError, listing, nearest
+from gaintree.model.schema import Name, Schema
+
+
+def names_by_position(schema: Schema, width: int) -> tuple[Name, ...]:
+    """The columns of rows that have no names: those of training, or the features alone."""
+    features = tuple(feature.name for feature in schema.features)
+    if width == len(schema.columns) + 1 and type(schema.target) is int and schema.target < width:
+        return (*schema.columns[: schema.target], schema.target, *schema.columns[schema.target :])
+    for names in (schema.columns, features, (*schema.columns, schema.target)):
+        if len(names) == width:
+            return names
+    raise GaintreeError(
+        f"The rows have {width} values and no names, but the tree was fitted on {len(schema.columns)} columns: "
+        f"{listing(schema.columns)}."
+    )
+
+
+def missing_columns(absent: Sequence[Name], present: Sequence[Name]) -> GaintreeError:
+    close = nearest(absent[0], present)
+    hint = (
+        "Add it, with empty cells where it is unknown."
+        if close is None
+        else f"Is {close!r} meant to be {absent[0]!r}?"
+    )
+    return GaintreeError(
+        f"The tree needs the column{'s' * (len(absent) > 1)} {listing(absent)}, which the data lacks. {hint}"
+    )
