@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 
 # An Arrow array, chunked or not.
 Column: TypeAlias = Any
+# The type of every cell as typed. pandas takes it without a copy.
+TEXT = pa.large_string()
 
 
 def strings(texts: Sequence[str | None]) -> Column:
@@ -18,7 +20,7 @@ def strings(texts: Sequence[str | None]) -> Column:
     offsets = np.append(0, lengths.cumsum())
     valid = np.packbits(lengths > 0, bitorder="little")
     buffers = [pa.py_buffer(part) for part in (valid, offsets, b"".join(encoded))]
-    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers).cast(pa.string())
+    return pa.Array.from_buffers(TEXT, len(encoded), buffers)
 
 
 def scalar(text: str) -> Any:
@@ -59,4 +61,4 @@ def try_cast(values: Column, to: Any) -> Column | None:
 def is_text(kind: Any) -> bool:
     if pa.types.is_dictionary(kind):
         kind = kind.value_type
-    return kind in (pa.string(), pa.large_string(), pa.string_view())
+    return kind in (TEXT, pa.string(), pa.string_view())

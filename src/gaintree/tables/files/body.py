@@ -9,6 +9,7 @@ from gaintree.tables.files.arrays import Column, count_true, strings
 from gaintree.tables.files.cells import Cells, is_blank
 from gaintree.tables.files.numbers import Notation
 from gaintree.tables.files.options import Options
+from gaintree.tables.files.plain import starts_visibly
 from gaintree.tables.files.text import fold, tidy_text
 
 _TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
@@ -62,14 +63,9 @@ def _filled_rows(table: pa.Table) -> Column | None:
     """The places of the rows that hold anything, or None if all do."""
     blank = None
     for column in sorted(table.columns, key=lambda column: column.null_count):
-        if blank is None:
-            # A blank cell sorts before every visible character.
-            lowest = None if column.null_count else pc.min(column).as_py()
-            if lowest is not None and lowest > "!":
-                return None
-            blank = is_blank(column)
-        else:
-            blank = pc.and_(blank, is_blank(column))
+        if not column.null_count and starts_visibly(column):
+            return None
+        blank = is_blank(column) if blank is None else pc.and_(blank, is_blank(column))
         if not pc.any(blank).as_py():
             return None
     return None if blank is None else pc.indices_nonzero(pc.invert(blank))

@@ -8,7 +8,7 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gaintree.tables.files.arrays import matches
+from gaintree.tables.files.arrays import TEXT, matches
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class Cells(ABC):
         """The rows from the top, some thousands at a time. May be called again."""
 
     def whole(self) -> pa.Table:
-        empty = pa.schema([(name, pa.string()) for name in self.names])
+        empty = pa.schema([(name, TEXT) for name in self.names])
         return pa.concat_tables(list(self.batches()) or [pa.Table.from_batches([], empty)])
 
     def where(self, row: int) -> str:

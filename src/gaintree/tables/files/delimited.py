@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from gaintree.model.errors import GaintreeError
+from gaintree.tables.files.arrays import TEXT
 from gaintree.tables.files.dialects import UnclosedQuoteError, find_dialect, is_decoration
 from gaintree.tables.files.grid import SAMPLE_ROWS, Grid, Record
 from gaintree.tables.files.numbers import decimal_mark
@@ -17,7 +18,8 @@ from gaintree.tables.files.opening import arrow_file, head, text_lines
 from gaintree.tables.files.options import SPACES, Options
 
 _SAMPLE_CHARACTERS = 2**15
-_SMALLEST_BLOCK = 2**20
+_STREAMED_BLOCK = 2**20
+_WHOLE_BLOCK = 2**22
 # Each block makes a chunk of every column, so a wide table needs larger ones.
 _BLOCK_PER_COLUMN = 2**12
 
@@ -56,7 +58,7 @@ class Delimited(Grid):
         try:
             # Cutting blocks at any line end is a third faster. Arrow raises if one fell inside quotes.
             with self._data() as stream:
-                table = arrow_csv.read_csv(stream, **self._arrow_options(newlines_in_values=False))
+                table = arrow_csv.read_csv(stream, **self._arrow_options(_WHOLE_BLOCK, multiline=False))
         except pa.ArrowInvalid:
             return super().whole()
         return super().whole() if _may_be_unclosed(table) else table.rename_columns(self.names)
@@ -66,7 +68,9 @@ class Delimited(Grid):
         if self._suits_arrow:
             try:
                 with self._data() as stream:
-                    for batch in arrow_csv.open_csv(stream, **self._arrow_options(newlines_in_values=True)):
+                    for batch in arrow_csv.open_csv(
+                        stream, **self._arrow_options(_STREAMED_BLOCK, multiline=True)
+                    ):
                         table = pa.Table.from_batches([batch])
                         if _may_be_unclosed(table):
                             break
@@ -86,16 +90,14 @@ class Delimited(Grid):
         data.seek(start + len(codecs.BOM_UTF8) * head(self._file).startswith(codecs.BOM_UTF8))
         return data
 
-    def _arrow_options(self, *, newlines_in_values: bool) -> dict[str, Any]:
+    def _arrow_options(self, block_size: int, *, multiline: bool) -> dict[str, Any]:
         places = [str(place) for place in range(len(self.names))]
-        block_size = max(_SMALLEST_BLOCK, _BLOCK_PER_COLUMN * len(places))
+        block_size = max(block_size, _BLOCK_PER_COLUMN * len(places))
         return {
             "read_options": arrow_csv.ReadOptions(column_names=places, block_size=block_size),
-            "parse_options": arrow_csv.ParseOptions(
-                delimiter=self.separator, newlines_in_values=newlines_in_values
-            ),
+            "parse_options": arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=multiline),
             "convert_options": arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(places, pa.string()), null_values=[""], strings_can_be_null=True
+                column_types=dict.fromkeys(places, TEXT), null_values=[""], strings_can_be_null=True
             ),
         }
 

@@ -72,7 +72,7 @@ def find_dialect(lines: Sequence[str], separator: str | None, expected: Collecti
         separator = hint[1]
     if separator not in (None, SPACES):
         return _with_padding(str(separator), text)
-    spaced = max(Dialect(SPACES), Dialect(SPACES, is_aligned=True), key=lambda way: _agreement(way, lines))
+    spaced = max(Dialect(SPACES, is_aligned=True), Dialect(SPACES), key=lambda way: _agreement(way, lines))
     if separator == SPACES:
         return spaced
     ways = [_with_padding(mark, text) for mark in _SEPARATORS if mark in text]

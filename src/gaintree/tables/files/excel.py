@@ -42,9 +42,10 @@ def _choose(workbook: CalamineWorkbook, wanted: str | int | None, label: str) ->
             place = int(wanted) - 1
         if place is None:
             raise unknown("sheet", wanted, names)
-        return workbook.get_sheet_by_index(place)
+        return workbook.get_sheet_by_index(place, load_merged_cells=False)
     visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    filled = (sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height)
+    sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
+    filled = (sheet for sheet in sheets if sheet.height)
     first = next(filled, None)
     if first is None:
         raise GaintreeError(f"{label} is empty: no visible sheet holds a cell.")

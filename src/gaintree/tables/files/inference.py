@@ -9,12 +9,15 @@ from gaintree.model.errors import counted
 from gaintree.tables.files.arrays import Column, count_true, first_true, matches
 from gaintree.tables.files.dates import are_durations, dates, durations, iso_dates, look_like_dates
 from gaintree.tables.files.numbers import Notation, Numerals, plain_numbers, without_gaps
+from gaintree.tables.files.plain import is_cased_alike, is_tidy
 from gaintree.tables.files.problems import CellError
 from gaintree.tables.files.text import fold, tidy
 
 # More distinct numbers than this are a measurement. Fewer may be levels, as in 1, 2, 3, more.
 _MOST_LEVELS = 10
 _NUMBER_WITH_UNIT = r"^[-+]?\d[\d.,]* ?(?P<unit>[^\d\s.,]{1,12})$"
+_MAY_BE_QUANTITY = r"(?s)\PL*\p{Nd}.*"
+_SAMPLE = 2000
 FIX_CELL = "Correct the cell, or leave it empty if the value is missing."
 
 
@@ -42,6 +45,8 @@ def typed(cells: Column, notation: Notation) -> Column:
     """Numbers, dates or tidy text."""
     if (quick := plain_numbers(cells, notation)) is not None or (quick := iso_dates(cells)) is not None:
         return quick
+    if _is_plain_text(cells):
+        return cells
     distinct = Distinct(cells)
     values = _quantities(distinct, notation)
     if values is None:
@@ -73,6 +78,19 @@ def check_case(texts: Column, n_rows: int) -> None:
         if other != text:
             trouble = "has categories that differ only by letter case"
             raise CellError(text, trouble, "Spell them alike.", f", but an earlier row has {other!r}")
+
+
+def _is_plain_text(cells: Column) -> bool:
+    """Whether a long column needs no tidying, shown without finding its distinct cells."""
+    if len(cells) < 10 * _SAMPLE or cells.null_count == len(cells):
+        return False
+    step = len(cells) // 10
+    runs = [chunk for at in range(10) for chunk in cells[at * step :][: _SAMPLE // 10].chunks]
+    sample = pc.unique(pa.concat_arrays(runs)).drop_null()
+    may_be_quantity = pc.or_(matches(sample, _MAY_BE_QUANTITY), look_like_dates(sample))
+    if not len(without_gaps(sample).drop_null()) or pc.any(may_be_quantity).as_py():
+        return False
+    return is_tidy(cells) and (len(sample) == _SAMPLE or is_cased_alike(cells))
 
 
 def _quantities(distinct: Distinct, notation: Notation) -> Column | None:

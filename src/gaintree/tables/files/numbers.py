@@ -19,6 +19,7 @@ from gaintree.tables.files.arrays import (
     strings,
     try_cast,
 )
+from gaintree.tables.files.plain import may_be_codes
 from gaintree.tables.files.problems import CellError
 
 # What stands for a missing value among numbers and dates, spreadsheet errors included.
@@ -78,7 +79,7 @@ def plain_numbers(cells: Column, notation: Notation) -> Column | None:
             numbers = try_cast(null_where(pc.is_in(cells, value_set=_COMMON_GAPS), cells), kind)
         if numbers is not None:
             is_exact = kind == pa.int64() or _is_modest(numbers)
-            return numbers if is_exact and not any(map(_has_odd_start, cells.chunks)) else None
+            return numbers if is_exact and not may_be_codes(cells) else None
     return None
 
 
@@ -88,18 +89,6 @@ def _is_modest(numbers: Column) -> bool:
         np.frombuffer(c.buffers()[1], np.float64, len(c), 8 * c.offset) for c in numbers.chunks if len(c)
     )
     return all(view.min() > -EXACT_IN_FLOAT and view.max() < EXACT_IN_FLOAT for view in views)
-
-
-def _has_odd_start(chunk: Column) -> bool:
-    """Whether a cell starts like 007 or 0x1F, which Arrow would read as numbers, or with a plus."""
-    if chunk.null_count == len(chunk):
-        return False
-    offsets = np.frombuffer(chunk.buffers()[1], np.int32, len(chunk) + 1, 4 * chunk.offset)
-    data = np.frombuffer(chunk.buffers()[2], np.uint8)
-    starts = offsets[:-1]
-    first, second = data.take(starts, mode="clip"), data[len(data) > 1 :].take(starts, mode="clip")
-    is_code = (first == ord("0")) & (second != ord(".")) & (offsets[1:] - starts > 1)
-    return bool((is_code | (first == ord("+"))).any())
 
 
 def without_gaps(texts: Column) -> Column:

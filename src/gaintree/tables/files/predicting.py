@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gaintree.model.errors import GaintreeError, listing, nearest, warn
+from gaintree.model.errors import GaintreeError, listing, nearest, unknown, warn
 from gaintree.model.schema import Feature, Kind, Name, Schema
-from gaintree.tables.files.arrays import Column, first_true, is_text, strings
+from gaintree.tables.files.arrays import TEXT, Column, first_true, is_text, strings
 from gaintree.tables.files.body import Body, notation_of, refuse_duplicate, refuse_nested
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.dates import DayOrderError, dates, day_order, durations, iso_dates, look_like_dates
@@ -33,29 +33,42 @@ class Batch(NamedTuple):
 
 
 def read_for_model(
-    path: FilePath, schema: Schema, *, needed: Collection[Name] | None = None, **options: Any
+    path: FilePath,
+    schema: Schema,
+    *,
+    needed: Collection[Name] | None = None,
+    target: str | None = None,
+    **options: Any,
 ) -> pa.Table:
     """The model's columns and its target, as far as the file has them, without blank rows.
 
-    With `needed`, only those features are read, and each must be there.
+    With `needed`, only those features are read, and each must be there. `target` names the file's column
+    of labels, where that differs from the model's.
     """
-    target = Feature(schema.target, Kind.CATEGORY, schema.classes, has_missing=False)
-    with _matched(path, schema, needed, [target], options) as (cells, readers):
+    with _matched(path, schema, needed, options) as (columns, readers):
+        cells, labels = (
+            columns.cells,
+            Feature(schema.target, Kind.CATEGORY, schema.classes, has_missing=False),
+        )
+        if (place := columns.find(target or str(schema.target))) is not None:
+            readers.append(_Reader(cells, place, labels, columns.notation))
+        elif target is not None:
+            raise unknown("column", target, cells.names)
         body = Body(cells)
-        columns = []
+        typed = []
         for reader in readers:
             column = body.table.column(reader.place)
             with locating(cells, reader.place, column):
-                columns.append(reader.read(body.rows_of(column)))
-        return pa.Table.from_arrays(columns, names=[str(reader.feature.name) for reader in readers])
+                typed.append(reader.read(body.rows_of(column)))
+        return pa.Table.from_arrays(typed, names=[str(reader.feature.name) for reader in readers])
 
 
 def stream_for_model(
     path: FilePath, schema: Schema, *, needed: Collection[Name] | None = None, **options: Any
 ) -> Iterator[Batch]:
     """Every row of the file, a batch at a time. A file with a header alone gives one empty batch."""
-    with _matched(path, schema, needed, [], options) as (cells, readers):
-        first_row = 0
+    with _matched(path, schema, needed, options) as (columns, readers):
+        cells, first_row = columns.cells, 0
         for batch in _at_least_one(cells):
             # Starting from the batch keeps the number of rows when a one-leaf tree needs no column.
             inputs = batch.select([])
@@ -78,12 +91,13 @@ class _Reader:
     """Reads one column of the file as one of the model's features."""
 
     def __init__(self, cells: Cells, place: int, feature: Feature, notation: Notation) -> None:
+        refuse_nested(cells, place)
         self.cells, self.place, self.feature, self.notation = cells, place, feature, notation
 
     def read(self, column: Column) -> Column:
         if not is_text(column.type):
             return column
-        column, kind = column.cast(pa.string()), self.feature.kind
+        column, kind = column.cast(TEXT), self.feature.kind
         if kind == Kind.NUMBER and (quick := plain_numbers(column, self.notation)) is not None:
             return quick
         if kind == Kind.DATE and (quick := iso_dates(column)) is not None:
@@ -110,7 +124,7 @@ class _Reader:
             return dates(texts, self.notation.dayfirst)
         except DayOrderError:
             for batch in self.cells.batches():
-                dayfirst = day_order(Distinct(batch.column(self.place).cast(pa.string())).texts)
+                dayfirst = day_order(Distinct(batch.column(self.place).cast(TEXT)).texts)
                 if dayfirst is not None:
                     self.notation = self.notation._replace(dayfirst=dayfirst)
                     return dates(texts, dayfirst)
@@ -161,39 +175,37 @@ def _matched(
     path: FilePath,
     schema: Schema,
     needed: Collection[Name] | None,
-    optional: Sequence[Feature],
     given: dict[str, Any],
-) -> Iterator[tuple[Cells, list[_Reader]]]:
+) -> Iterator[tuple["_Columns", list[_Reader]]]:
     options = Options.of(**given)
     required = set(needed or ())
     features = [feature for feature in schema.features if needed is None or feature.name in required]
     with open_cells(path, options, {fold(tidy_text(str(feature.name))) for feature in features}) as cells:
         if not options.header and not cells.is_typed:
             _name_by_position(cells, schema)
-        columns = _Columns(cells, schema)
+        columns = _Columns(cells, schema, notation_of(cells, options))
         readers = []
-        for feature in [*features, *optional]:
+        for feature in features:
             place = columns.find(str(feature.name))
             if place is not None:
-                refuse_nested(cells, place)
-                readers.append(_Reader(cells, place, feature, notation_of(cells, options)))
+                readers.append(_Reader(cells, place, feature, columns.notation))
             elif feature.name in required:
                 raise columns.lacking(feature.name)
-        yield cells, readers
+        yield columns, readers
 
 
 class _Columns:
     """The file's columns, found by a model's names whatever their case."""
 
-    def __init__(self, cells: Cells, schema: Schema) -> None:
-        self._cells = cells
+    def __init__(self, cells: Cells, schema: Schema, notation: Notation) -> None:
+        self.cells, self.notation = cells, notation
         self._trained = {str(name) for name in (*schema.columns, schema.target)}
         self._by_fold: dict[str, list[int]] = defaultdict(list)
         for place in cells.places:
             self._by_fold[fold(tidy_text(cells.name(place)))].append(place)
 
     def find(self, name: str) -> int | None:
-        cells, alike = self._cells, self._by_fold[fold(tidy_text(name))]
+        cells, alike = self.cells, self._by_fold[fold(tidy_text(name))]
         exact = [place for place in alike if cells.name(place) == name]
         if len(exact) > 1:
             refuse_duplicate(cells, name)
@@ -207,13 +219,13 @@ class _Columns:
         return found[0] if found else None
 
     def lacking(self, name: Name) -> GaintreeError:
-        names = [self._cells.name(place) for place in self._cells.places]
+        names = [self.cells.name(place) for place in self.cells.places]
         close = nearest(name, [other for other in names if other not in self._trained])
         hint = "" if close is None else f" If it is {close!r}, rename that."
         if not self._trained.intersection(names):
             hint += " If the first row is data, pass `header=False` (--no-header)."
         return GaintreeError(
-            f"{self._cells.label} has no column {name!r}, which the model needs. "
+            f"{self.cells.label} has no column {name!r}, which the model needs. "
             f"Its columns are {listing(names)}.{hint}"
         )
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pyarrow.compute as pc
 
 from gaintree.model.errors import GaintreeError
-from gaintree.tables.files.arrays import Column, first_true, strings
+from gaintree.tables.files.arrays import TEXT, Column, first_true, strings
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.text import tidy
 
@@ -18,7 +18,7 @@ class CellError(Exception):
         self.text, self.trouble, self.remedy, self.detail = text, trouble, remedy, detail
 
     def message(self, cells: Cells, place: int, column: Column, first_row: int = 0) -> str:
-        texts = tidy(column.cast("string").combine_chunks())
+        texts = tidy(column.cast(TEXT).combine_chunks())
         row = first_true(pc.is_in(texts, value_set=tidy(strings([self.text])))) or 0
         return (
             f"Column {cells.name(place)!r} of {cells.label} {self.trouble}: "

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from gaintree.model.errors import unknown, warn
 from gaintree.tables.files import inference
-from gaintree.tables.files.arrays import Column, is_text
+from gaintree.tables.files.arrays import TEXT, Column, is_text
 from gaintree.tables.files.body import Body, notation_of, refuse_duplicate, refuse_nested
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.formats import open_cells
@@ -122,7 +122,7 @@ def _typed(cells: Cells, place: int, column: Column, notation: Notation, is_decl
 
 
 def _check_case(column: Column) -> None:
-    inference.check_case(pc.unique(column.cast(pa.string())), len(column))
+    inference.check_case(pc.unique(column.cast(TEXT)), len(column))
 
 
 def _warn_of_case(cells: Cells, place: int, column: Column, body: Body) -> None:

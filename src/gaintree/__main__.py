@@ -1,0 +1,6 @@
+"""`python -m gaintree` runs the command line."""
+
+from gaintree.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""The columns that `predict` adds to each batch of a file."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gaintree.cli.flags import Given
+from gaintree.cli.learning import tested_names
+from gaintree.learning.prediction import Predictor
+from gaintree.learning.unseen import UnseenValuesWarning, unseen_message
+from gaintree.model.errors import GaintreeError, warn
+from gaintree.model.schema import Name
+from gaintree.tables.files import stream_for_model
+from gaintree.tables.files.arrays import Column, strings
+from gaintree.tree import Tree
+
+
+def answered(
+    tree: Tree, files: list[str], reading: Given, *, proba: bool, explain: bool
+) -> Generator[pa.Table, None, None]:
+    """The files' rows with the answers added. Unseen values are counted over all, and reported once."""
+    predictor, schema = Predictor(tree.model), tree.model.schema
+    unseen: dict[Name, Counter[Any]] = defaultdict(Counter)
+    names = None
+    for file in files:
+        for table, inputs in stream_for_model(file, schema, needed=tested_names(tree), **reading):
+            names = names or table.column_names
+            if table.column_names != names:
+                raise GaintreeError(f"{file} has other columns than {files[0]}. Predict each on its own.")
+            with _counting(unseen):
+                labels = predictor.labels(inputs)
+            with _counting(defaultdict(Counter)):
+                added = {"prediction": strings([str(label) for label in labels.tolist()])}
+                added |= _probabilities(predictor, inputs) if proba else {}
+                added |= _rules(predictor, inputs) if explain else {}
+            for name, column in added.items():
+                table = table.append_column(_unused(name, table.column_names), column)
+            yield table
+    if unseen:
+        warn(unseen_message(unseen, schema.features))
+
+
+def _probabilities(predictor: Predictor, inputs: pa.Table) -> dict[str, Column]:
+    by_class = np.ascontiguousarray(predictor.probabilities(inputs).T, np.float64)
+    return {
+        f"probability_{label}": pa.Array.from_buffers(pa.float64(), len(shares), [None, pa.py_buffer(shares)])
+        for label, shares in zip(predictor.model.schema.classes, by_class, strict=True)
+    }
+
+
+def _rules(predictor: Predictor, inputs: pa.Table) -> dict[str, Column]:
+    from gaintree.views.rules import row_rules
+
+    return {"rule": strings(list(row_rules(predictor, inputs)))}
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    """`prediction`, or `prediction_2` beside an input column of that name."""
+    taken = set(taken)
+    if name not in taken:
+        return name
+    free = next(f"{name}_{number}" for number in count(2) if f"{name}_{number}" not in taken)
+    warn(f"The file already has a column {name!r}, so the new one is {free!r}.")
+    return free
+
+
+@contextmanager
+def _counting(unseen: dict[Name, Counter[Any]]) -> Iterator[None]:
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for warning in caught:
+        if isinstance(warning.message, UnseenValuesWarning):
+            for name, counts in warning.message.unseen.items():
+                unseen[name].update(counts)
+        else:
+            warnings.warn(warning.message, stacklevel=1)

@@ -1,0 +1,134 @@
+"""The commands that learn from a file: fit, steps, evaluate and report."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import gaintree
+from gaintree.cli.files import PICTURES, STANDARD, check_output, emit, suffix, training_table
+from gaintree.cli.flags import File, Fitting, Folds, Given, Language, Output, Reading, with_flags
+from gaintree.cli.process import note
+from gaintree.model.errors import GaintreeError
+
+if TYPE_CHECKING:
+    from gaintree.tree import Tree
+
+
+@with_flags(fitting=Fitting, reading=Reading)
+def fit(
+    file: File,
+    fitting: Given,
+    reading: Given,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="PATH", help="Save the model as JSON.")
+    ] = None,
+) -> None:
+    """Learn a tree from a table, and print it."""
+    check_output(output, file)
+    if output == STANDARD or suffix(output) in PICTURES:
+        raise GaintreeError(
+            "fit -o names the model's file, such as model.json. To draw the tree, "
+            "run `gaintree show model.json -o tree.svg` next."
+        )
+    tree = gaintree.fit(_table(file, reading, fitting), **fitting)
+    _describe(tree)
+    # The model is saved first, since a closed pipe ends the command.
+    if output is not None:
+        tree.save(output)
+        note(f"Saved the model to {output}.")
+    emit(str(tree))
+
+
+@with_flags(fitting=Fitting, reading=Reading)
+def steps(
+    file: File,
+    fitting: Given,
+    reading: Given,
+    output: Output = None,
+    lang: Language = None,
+    markdown: Annotated[
+        bool, Option("--markdown", help="Markdown with formulas, as -o FILE.md gives.")
+    ] = False,
+) -> None:
+    """Show the working at each node: entropies, gains and choices."""
+    check_output(output, file)
+    working = gaintree.steps(_table(file, reading, fitting), **_set(lang=lang), **fitting)
+    emit(working.to_markdown() if markdown or suffix(output) == ".md" else str(working), output)
+
+
+@with_flags(fitting=Fitting, reading=Reading)
+def evaluate(
+    file: File,
+    fitting: Given,
+    reading: Given,
+    output: Output = None,
+    folds: Folds = None,
+    model: Annotated[
+        str | None, Option("--model", "-m", metavar="MODEL", help="Score this saved model on FILE instead.")
+    ] = None,
+) -> None:
+    """Cross-validate a tree, or score a saved one on a test file."""
+    if model is None:
+        check_output(output, file)
+        evaluation = gaintree.evaluate(_table(file, reading, fitting), **_set(folds=folds), **fitting)
+        _describe(evaluation.tree)
+    else:
+        from gaintree.tables.files import read_for_model
+
+        check_output(output, file, model)
+        target = fitting.pop("target", None)
+        if unused := list(fitting.keys() - {"n_jobs", "progress"}) + list(_set(folds=folds)):
+            raise GaintreeError(
+                f"--{min(unused).replace('_', '-')} does not apply to a saved model. Leave it out."
+            )
+        tree = gaintree.load(model)
+        test = read_for_model(file, tree.model.schema, needed=tested_names(tree), target=target, **reading)
+        note(f"Target: {tree.target}")
+        evaluation = gaintree.evaluate(test, tree=tree)
+    emit(str(evaluation), output)
+
+
+@with_flags(fitting=Fitting, reading=Reading)
+def report(
+    file: File,
+    fitting: Given,
+    reading: Given,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="PATH", help="The page to write.")
+    ] = "report.html",
+    folds: Folds = None,
+) -> None:
+    """Write one HTML page with the tree, its rules and its accuracy."""
+    check_output(output, file)
+    gaintree.report(_table(file, reading, fitting), path=output, **_set(folds=folds), **fitting)
+    note(f"Wrote {output}.")
+
+
+def tested_names(tree: "Tree") -> list[str | int]:
+    return [tree.model.schema.features[place].name for place in tree.model.tested]
+
+
+def _set(**flags: Any) -> Given:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _table(file: str, reading: Given, fitting: Given) -> Any:
+    """The file's table. The target is named before the work starts, so that a wrong one can be stopped."""
+    from gaintree.tables.files.text import find_name
+
+    table = training_table(file, reading, fitting)
+    names = table.column_names
+    if "target" not in fitting:
+        note(f"Target: {names[-1]} (the last column; choose another with --target)")
+    elif (place := find_name(fitting["target"], names)) is not None:
+        fitting["target"] = names[place]
+        note(f"Target: {names[place]}")
+    return table
+
+
+def _describe(tree: "Tree") -> None:
+    for name, reason in tree.ignored.items():
+        note(f"Set aside {name}: {reason}")
+    # A single leaf prints its notes itself.
+    for remark in tree.notes if tree.n_leaves > 1 else ():
+        note(f"Note: {remark}")
