@@ -16,8 +16,13 @@ from gaintree.tables.sources import is_engine_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from gaintree.model.wording import Language
     from gaintree.views.explanation import Explanation
     from gaintree.views.picture import Picture
+    from gaintree.views.picture.options import Direction
+
+# A picture with more leaves than this is too small to read on a page.
+_READABLE_LEAVES = 24
 
 
 class Tree:
@@ -136,23 +141,78 @@ class Tree:
 
         return to_python(self.model)
 
-    def to_dot(self, **options: Any) -> str:
-        """The picture as Graphviz source. Takes the options of `plot`."""
-        from gaintree.views.picture import to_dot
+    def plot(
+        self,
+        path: str | PathLike[str] | None = None,
+        *,
+        highlight: Any = None,
+        max_leaves: int | None = _READABLE_LEAVES,
+        max_depth: int | None = None,
+        empty_branches: bool = False,
+        direction: Direction | None = None,
+        lang: Language = "en",
+        legend: bool = True,
+        font: str | None = None,
+        dpi: int = 300,
+    ) -> Picture:
+        """Draw the tree, and write it to `path` (.svg, .png or .pdf) if one is given.
 
-        return to_dot(self._predictor, **options)
+        Args:
+            highlight: A row, as a dict or a Series, whose path is drawn in bold.
+            max_leaves: Fold the parts that the fewest rows reach, down to this many leaves. None draws all.
+            max_depth: Fold everything below this many tests.
+            empty_branches: Also draw the values that no training row took.
+            direction: "down" or "right". By default, a wide tree is turned to fit a page.
+            lang: "en" or "zh", for the picture's own words.
+            legend: Whether to draw the legend and the captions.
+            font: A font family to prefer.
+            dpi: A PNG's resolution.
+        """
+        from gaintree.views.picture import Options, plot
 
-    def to_mermaid(self, **options: Any) -> str:
-        """The tree as a Mermaid flowchart. Takes the options of `plot`."""
-        from gaintree.views.picture import to_mermaid
+        options = Options(highlight, max_leaves, max_depth, empty_branches, direction, lang, legend, font)
+        picture = plot(self._predictor, options)
+        if path is not None:
+            picture.save(path, dpi=dpi)
+        return picture
 
-        return to_mermaid(self._predictor, **options)
+    def to_dot(
+        self,
+        *,
+        highlight: Any = None,
+        max_leaves: int | None = _READABLE_LEAVES,
+        max_depth: int | None = None,
+        empty_branches: bool = False,
+        direction: Direction | None = None,
+        lang: Language = "en",
+        legend: bool = True,
+        font: str | None = None,
+    ) -> str:
+        """The picture as Graphviz source. `plot` describes the options."""
+        from gaintree.views.picture import Options, to_dot
 
-    def plot(self, path: str | PathLike[str] | None = None, **options: Any) -> Picture:
-        """Draw the tree, and write it to `path` (.svg, .png or .pdf) if one is given."""
-        from gaintree.views.picture import plot
+        options = Options(highlight, max_leaves, max_depth, empty_branches, direction, lang, legend, font)
+        return to_dot(self._predictor, options)
 
-        return plot(self._predictor, path, **options)
+    def to_mermaid(
+        self,
+        *,
+        highlight: Any = None,
+        max_leaves: int | None = _READABLE_LEAVES,
+        max_depth: int | None = None,
+        empty_branches: bool = False,
+        direction: Direction | None = None,
+        lang: Language = "en",
+        legend: bool = True,
+    ) -> str:
+        """The picture as a Mermaid flowchart. `plot` describes the options."""
+        from gaintree.views.picture import Options, to_mermaid
+
+        options = Options(highlight, max_leaves, max_depth, empty_branches, direction, lang, legend)
+        return to_mermaid(self._predictor, options)
+
+    def _repr_svg_(self) -> str:
+        return self.plot().to_svg()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the tree as JSON. A failed write leaves an existing file whole."""
