@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from gaintree.cli.files import tested_names
 from gaintree.cli.flags import Given
-from gaintree.cli.learning import tested_names
 from gaintree.learning.prediction import Predictor
 from gaintree.learning.unseen import UnseenValuesWarning, unseen_message
 from gaintree.model.errors import GaintreeError, warn
+from gaintree.model.nodes import Array
 from gaintree.model.schema import Name
 from gaintree.tables.files import stream_for_model
 from gaintree.tables.files.arrays import Column, strings
@@ -26,6 +27,8 @@ def answered(
 ) -> Generator[pa.Table, None, None]:
     """The files' rows with the answers added. Unseen values are counted over all, and reported once."""
     predictor, schema = Predictor(tree.model), tree.model.schema
+    quiet = Predictor(tree.model, warns_of_unseen=False)
+    labels = strings([str(label) for label in schema.classes])
     unseen: dict[Name, Counter[Any]] = defaultdict(Counter)
     names = None
     for file in files:
@@ -34,11 +37,9 @@ def answered(
             if table.column_names != names:
                 raise GaintreeError(f"{file} has other columns than {files[0]}. Predict each on its own.")
             with _counting(unseen):
-                labels = predictor.labels(inputs)
-            with _counting(defaultdict(Counter)):
-                added = {"prediction": strings([str(label) for label in labels.tolist()])}
-                added |= _probabilities(predictor, inputs) if proba else {}
-                added |= _rules(predictor, inputs) if explain else {}
+                added = {"prediction": labels.take(_from_numpy(predictor.class_places(inputs)))}
+            added |= _probabilities(quiet, inputs) if proba else {}
+            added |= _rules(quiet, inputs) if explain else {}
             for name, column in added.items():
                 table = table.append_column(_unused(name, table.column_names), column)
             yield table
@@ -47,11 +48,13 @@ def answered(
 
 
 def _probabilities(predictor: Predictor, inputs: pa.Table) -> dict[str, Column]:
-    by_class = np.ascontiguousarray(predictor.probabilities(inputs).T, np.float64)
-    return {
-        f"probability_{label}": pa.Array.from_buffers(pa.float64(), len(shares), [None, pa.py_buffer(shares)])
-        for label, shares in zip(predictor.model.schema.classes, by_class, strict=True)
-    }
+    by_class = zip(predictor.model.schema.classes, predictor.probabilities(inputs).T, strict=True)
+    return {f"probability_{label}": _from_numpy(shares) for label, shares in by_class}
+
+
+def _from_numpy(values: Array) -> Column:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
 def _rules(predictor: Predictor, inputs: pa.Table) -> dict[str, Column]:

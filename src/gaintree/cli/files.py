@@ -7,12 +7,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 from gaintree.cli.flags import Given
 from gaintree.cli.process import note
 from gaintree.model.errors import GaintreeError
 from gaintree.tables.writing import replacing
+
+if TYPE_CHECKING:
+    from gaintree.tree import Tree
 
 STANDARD = "-"
 PICTURES = (".svg", ".png", ".pdf")
@@ -22,6 +25,10 @@ def training_table(file: str, reading: Given, fitting: Given) -> Any:
     from gaintree.tables.files import read_file
 
     return read_file(file, categorical=fitting.get("categorical"), ignore=fitting.get("ignore"), **reading)
+
+
+def tested_names(tree: "Tree") -> list[str | int]:
+    return [tree.model.schema.features[place].name for place in tree.model.tested]
 
 
 def files_matching(file: str) -> list[str]:

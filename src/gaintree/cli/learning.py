@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import gaintree
-from gaintree.cli.files import PICTURES, STANDARD, check_output, emit, suffix, training_table
+from gaintree.cli.files import PICTURES, STANDARD, check_output, emit, suffix, tested_names, training_table
 from gaintree.cli.flags import File, Fitting, Folds, Given, Language, Output, Reading, with_flags
 from gaintree.cli.process import note
 from gaintree.model.errors import GaintreeError
@@ -30,7 +30,7 @@ def fit(
             "fit -o names the model's file, such as model.json. To draw the tree, "
             "run `gaintree show model.json -o tree.svg` next."
         )
-    tree = gaintree.fit(_table(file, reading, fitting), **fitting)
+    tree = gaintree.fit(_table(file, reading, fitting), **{"progress": True} | fitting)
     _describe(tree)
     # The model is saved first, since a closed pipe ends the command.
     if output is not None:
@@ -104,25 +104,20 @@ def report(
     note(f"Wrote {output}.")
 
 
-def tested_names(tree: "Tree") -> list[str | int]:
-    return [tree.model.schema.features[place].name for place in tree.model.tested]
-
-
 def _set(**flags: Any) -> Given:
     return {name: value for name, value in flags.items() if value is not None}
 
 
 def _table(file: str, reading: Given, fitting: Given) -> Any:
     """The file's table. The target is named before the work starts, so that a wrong one can be stopped."""
-    from gaintree.tables.files.text import find_name
+    from gaintree.tables.roles import assign_roles
+    from gaintree.tables.sources import as_frame
 
     table = training_table(file, reading, fitting)
-    names = table.column_names
-    if "target" not in fitting:
-        note(f"Target: {names[-1]} (the last column; choose another with --target)")
-    elif (place := find_name(fitting["target"], names)) is not None:
-        fitting["target"] = names[place]
-        note(f"Target: {names[place]}")
+    frame, target = as_frame(table), fitting.get("target")
+    roles = assign_roles(frame, target, fitting.get("weights"), ignore=fitting.get("ignore"))
+    hint = " (the last column; choose another with --target)" if target is None else ""
+    note(f"Target: {frame.names[roles.target]}{hint}")
     return table
 
 

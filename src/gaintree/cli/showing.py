@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import gaintree
-from gaintree.cli.files import PICTURES, check_output, destination, emit, suffix
+from gaintree.cli.files import PICTURES, check_output, destination, emit, suffix, tested_names
 from gaintree.cli.flags import Language, ModelFile, Output
 from gaintree.cli.process import note
 from gaintree.model.errors import GaintreeError, unknown
@@ -58,7 +58,10 @@ def show(
     font: Annotated[str | None, Option(metavar="NAME", help="A picture's font family.")] = None,
     lang: Language = None,
 ) -> None:
-    """Print a saved tree, export it, or draw it with -o tree.svg, .png or .pdf."""
+    """Print a saved tree, export it, or draw it.
+
+    To draw it, pass -o tree.svg, tree.png or tree.pdf.
+    """
     check_output(output, model, *filter(None, [highlight]))
     is_picture = suffix(output) in PICTURES
     if is_picture and form is not None:
@@ -92,7 +95,6 @@ def show(
 
 
 def _first_row(tree: "Tree", file: str) -> dict[str, Any]:
-    from gaintree.cli.learning import tested_names
     from gaintree.tables.files import stream_for_model
 
     for batch in stream_for_model(file, tree.model.schema, needed=tested_names(tree)):

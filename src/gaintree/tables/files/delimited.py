@@ -3,7 +3,6 @@
 import codecs
 from collections.abc import Collection, Iterator
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -14,10 +13,10 @@ from gaintree.tables.files.arrays import TEXT
 from gaintree.tables.files.dialects import UnclosedQuoteError, find_dialect, is_decoration
 from gaintree.tables.files.grid import SAMPLE_ROWS, Grid, Record
 from gaintree.tables.files.numbers import decimal_mark
-from gaintree.tables.files.opening import arrow_file, head, text_lines
+from gaintree.tables.files.opening import Utf8File, arrow_file, head, text_lines
 from gaintree.tables.files.options import SPACES, Options
 
-_SAMPLE_CHARACTERS = 2**15
+_SAMPLE_CHARACTERS = 2**14
 _STREAMED_BLOCK = 2**20
 _WHOLE_BLOCK = 2**22
 # Each block makes a chunk of every column, so a wide table needs larger ones.
@@ -25,10 +24,10 @@ _BLOCK_PER_COLUMN = 2**12
 
 
 class Delimited(Grid):
-    def __init__(self, label: str, file: Path, options: Options, expected: Collection[str]) -> None:
+    def __init__(self, label: str, file: Utf8File, options: Options, expected: Collection[str]) -> None:
         super().__init__(label)
-        self._file = file
-        with text_lines(file) as stream:
+        self._file, self._is_checked = file
+        with text_lines(self._file) as stream:
             lines = list(islice(filter(str.strip, stream), 8))
             lines += stream.readlines(_SAMPLE_CHARACTERS)[:SAMPLE_ROWS]
         self._dialect = find_dialect(lines, options.separator, expected)
@@ -97,7 +96,10 @@ class Delimited(Grid):
             "read_options": arrow_csv.ReadOptions(column_names=places, block_size=block_size),
             "parse_options": arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=multiline),
             "convert_options": arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(places, TEXT), null_values=[""], strings_can_be_null=True
+                column_types=dict.fromkeys(places, TEXT),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=not self._is_checked,
             ),
         }
 

@@ -72,22 +72,26 @@ def find_dialect(lines: Sequence[str], separator: str | None, expected: Collecti
         separator = hint[1]
     if separator not in (None, SPACES):
         return _with_padding(str(separator), text)
+    ways = [] if separator else [_with_padding(mark, text) for mark in _SEPARATORS if mark in text]
+    scores = {way: score for way in ways if (score := _agreement(way, lines))}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is not None and (scores[best] == 1 or not _may_be_incidental(best.separator, text)):
+        return best
     spaced = max(Dialect(SPACES, is_aligned=True), Dialect(SPACES), key=lambda way: _agreement(way, lines))
+    spaced_score = _agreement(spaced, lines)
     if separator == SPACES:
         return spaced
-    ways = [_with_padding(mark, text) for mark in _SEPARATORS if mark in text]
-    scores = {way: score for way in ways if (score := _agreement(way, lines))}
-    spaced_score = _agreement(spaced, lines)
-    if scores:
-        best = max(scores, key=scores.__getitem__)
-        is_incidental = best.separator == "\t" or not re.search(
-            rf"\D[{best.separator}]|[{best.separator}]\D", text
-        )
-        return spaced if spaced_score > scores[best] and is_incidental else best
+    if best is not None:
+        return spaced if spaced_score > scores[best] else best
     first = next((line for line in lines if line.strip()), "")
     if spaced_score > 0.6 and fold(tidy_text(first)) not in expected and not _is_one_column(spaced, lines):
         return spaced
     return next((way for way in ways if way.separator in first), Dialect(","))
+
+
+def _may_be_incidental(mark: str, text: str) -> bool:
+    """A table set out with spaces may also hold tabs, and commas within its numbers."""
+    return mark == "\t" or not re.search(rf"\D[{mark}]|[{mark}]\D", text)
 
 
 def _with_padding(separator: str, text: str) -> Dialect:

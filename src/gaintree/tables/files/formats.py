@@ -3,13 +3,20 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from gaintree.model.errors import GaintreeError
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.delimited import Delimited
 from gaintree.tables.files.jsonlines import JsonLines
-from gaintree.tables.files.opening import FilePath, head, label_of, plain_file, text_lines, utf8_file
+from gaintree.tables.files.opening import (
+    FilePath,
+    Utf8File,
+    head,
+    label_of,
+    plain_file,
+    text_lines,
+    utf8_file,
+)
 from gaintree.tables.files.options import Options
 
 _PARQUET = re.compile(rb"PAR1[\x00-\x08\x15]")
@@ -41,16 +48,16 @@ def open_cells(path: FilePath, options: Options, expected: Collection[str] = ())
                 yield _text_cells(label, text, options, expected)
 
 
-def _text_cells(label: str, file: Path, options: Options, expected: Collection[str]) -> Cells:
-    with text_lines(file) as stream:
+def _text_cells(label: str, file: Utf8File, options: Options, expected: Collection[str]) -> Cells:
+    with text_lines(file.path) as stream:
         statements = (line for line in stream if line.strip() and not line.lstrip().startswith("%"))
         start = (next(statements, "") + next(statements, "")).lstrip()
     if _JSON.match(start):
-        return JsonLines(label, file)
+        return JsonLines(label, file.path)
     if _ARFF.match(start):
         from gaintree.tables.files.weka import Arff
 
-        return Arff(label, file)
+        return Arff(label, file.path)
     if _MARKUP.match(start):
         raise GaintreeError(
             f"{label} is a web page or XML, not a table. Save the table in it as CSV or .xlsx."

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import chardet
 import pyarrow as pa
@@ -22,8 +22,15 @@ FilePath: TypeAlias = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 _GZIP = b"\x1f\x8b"
 _BLOCK = 2**17
+_UTF8 = ("ascii", "utf-8", "utf-8-sig")
 # A short table is too little evidence to choose among every encoding there is.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+_ENCODINGS = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+
+
+class Utf8File(NamedTuple):
+    path: Path
+    # Whether every byte is already known to be valid.
+    is_checked: bool
 
 
 def label_of(path: FilePath) -> str:
@@ -50,9 +57,10 @@ def plain_file(path: FilePath) -> Iterator[Path]:
 
 
 @contextmanager
-def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Path]:
+def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Utf8File]:
     """The file itself, or a temporary copy if it is in another encoding."""
-    encoding = encoding or chardet.detect(_evidence(file), include_encodings=_ENCODINGS)["encoding"]
+    evidence = _evidence(file)
+    encoding = encoding or chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise GaintreeError(
             f"{label} is not a table: it is neither text, nor an Excel or Parquet file. "
@@ -64,11 +72,11 @@ def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Path]:
         raise GaintreeError(f"There is no encoding {encoding!r}. Try utf-8, gbk, big5 or cp1252.") from None
     try:
         with source:
-            if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
-                yield file
+            if codecs.lookup(encoding).name in _UTF8:
+                yield Utf8File(file, is_checked=evidence.isascii())
             else:
                 with _copy_of(source, "w", encoding="utf-8", newline="") as copy:
-                    yield copy
+                    yield Utf8File(copy, is_checked=True)
     except UnicodeError as error:
         raise GaintreeError(
             f"{label} is not {encoding} text throughout ({error}). "

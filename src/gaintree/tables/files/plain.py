@@ -53,10 +53,10 @@ def is_tidy(cells: Column) -> bool:
 
 
 def is_cased_alike(cells: Column) -> bool:
-    """Whether no two tidy cells can differ by case alone: all in one case, or with a capital only in front."""
-    capitals = sum(_count(data, ord("A"), _LETTERS) for data, _, _ in _chunks(cells))
-    if not capitals or not any(_count(data, ord("a"), _LETTERS) for data, _, _ in _chunks(cells)):
+    """Whether the cells have one letter case, or a capital only in front, so that none differ by case."""
+    if not _holds_letters(cells, "A") or not _holds_letters(cells, "a"):
         return True
+    capitals = sum(_count(data, ord("A"), _LETTERS) for data, _, _ in _chunks(cells))
     initials = np.zeros(256, np.int64)
     for data, starts, ends in _chunks(cells):
         initials += np.bincount(
@@ -64,6 +64,10 @@ def is_cased_alike(cells: Column) -> bool:
         )
     upper, lower = (initials[ord(first) :][:_LETTERS] for first in "Aa")
     return upper.sum() == capitals and not np.minimum(upper, lower).any()
+
+
+def _holds_letters(cells: Column, first: str) -> bool:
+    return any(_count(data, ord(first), _LETTERS) for data, _, _ in _chunks(cells))
 
 
 def _count(data: Array, lowest: int, width: int) -> int:
