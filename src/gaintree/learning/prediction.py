@@ -29,8 +29,8 @@ _Answer = Callable[[slice, Array, Array, Array], None]
 
 
 class Predictor:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, *, warns_of_unseen: bool = True) -> None:
+        self.model, self._warns_of_unseen = model, warns_of_unseen
         self._makers = {place: KeyMaker(model.schema.features[place]) for place in model.tested}
 
     @cached_property
@@ -138,7 +138,8 @@ class Predictor:
             return maker.keys(read_column(frame.column(places[maker] or 0), maker.feature.name))
 
         keys = map_in_threads(read, makers, n_threads)
-        if unseen := {m.feature.name: own.unseen for m, own in zip(makers, keys, strict=True) if own.unseen}:
+        unseen = {m.feature.name: own.unseen for m, own in zip(makers, keys, strict=True) if own.unseen}
+        if unseen and self._warns_of_unseen:
             warn(unseen_warning(unseen, schema.features))
         return keys
 

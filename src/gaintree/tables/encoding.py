@@ -48,6 +48,14 @@ class Column:
         values = values if any(type(value) is float for value in whole) else whole
         return replace(self, kind=Kind.CATEGORY, values=objects(values), scale=None)
 
+    def cells(self, rows: Array) -> Cells:
+        """These rows as they were read."""
+        codes = self.codes[rows]
+        if self.scale is None or len(self.values) == 0:
+            return Labels([None, *self.plain_values()], codes)
+        numbers = self.values[codes.astype(np.intp) - 1]
+        return replace(self.scale, numbers=numbers, missing=codes == MISSING)
+
     def take(self, rows: Array) -> Self:
         """These rows alone, coded as if there had been no others."""
         codes = self.codes[rows]

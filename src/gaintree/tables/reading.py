@@ -17,6 +17,8 @@ _FEW_OBJECTS = 200
 
 
 def read_column(column: Any, name: Name) -> Cells:
+    if isinstance(column, Cells):
+        return column
     if is_a(column, "pandas", "Series", "Index"):
         column = column.array
     if isinstance(column, np.ndarray):

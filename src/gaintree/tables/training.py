@@ -30,6 +30,8 @@ class TrainingSet:
     # Every column of the table but the target, and why each that is no feature was set aside.
     columns: tuple[Name, ...]
     ignored: Mapping[Name, str]
+    # Which rows of the table that was read had a label and a weight, unless all did.
+    usable: Array | None = None
 
     @property
     def n_rows(self) -> int:
@@ -102,6 +104,7 @@ def prepare(
         weights if weights is None or rows is None else weights[rows],
         tuple(name for place, name in enumerate(frame.names) if place != roles.target),
         {frame.names[place]: reasons[place] for place in sorted(reasons)},
+        None if rows is None else np.bincount(rows, minlength=frame.n_rows) > 0,
     )
 
 
