@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from gaintree.model.conditions import Condition
-from gaintree.model.schema import Kind, Value
+from gaintree.model.schema import Feature, Kind, Value
 
 Language: TypeAlias = Literal["en", "zh"]
 
@@ -92,6 +92,16 @@ def rule_text(conditions: Iterable[Condition], lang: Language = "en") -> str:
         has_or = is_shared or (condition.missing and condition.passes_known)
         parts.append(f"({text})" if has_or and len(asked) > 1 else text)
     return words["and"].join(parts) or words["always"]
+
+
+def stop_text(feature: Feature, value: Value | None) -> str:
+    """Why a row with this value takes no single branch of a node that tests the column."""
+    name = value_text(feature.name)
+    if value is None:
+        return f"{name} is missing"
+    return (
+        f"{name} = {value_text(value)} was not seen {'here ' if value in feature.values else ''}in training"
+    )
 
 
 def _comparison(condition: Condition, lang: Language, most: int | None) -> tuple[str, str]:

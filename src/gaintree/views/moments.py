@@ -1,12 +1,6 @@
-"""Dates and durations to the nanosecond, whether they are Python's own or pandas' finer subclasses."""
+"""Dates and times as text, to the nanosecond that pandas' subclasses may have."""
 
 import datetime as dt
-
-
-def nanoseconds(duration: dt.timedelta) -> int:
-    """The whole length of a duration."""
-    microseconds = (duration.days * 86_400 + duration.seconds) * 10**6 + duration.microseconds
-    return microseconds * 1000 + getattr(duration, "nanoseconds", 0)
 
 
 def sortable(moment: dt.date | dt.time) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from gaintree.model import limits
 from gaintree.model.schema import Feature, Kind, Schema, Value
-from gaintree.views.moments import sortable
+from gaintree.tables.values import nanoseconds
 from gaintree.views.storage.checks import expect, field, items
 from gaintree.views.storage.values import read_values, write_values, zone
 
@@ -80,4 +80,4 @@ def _position(feature: Feature, threshold: Value) -> Any:
         is_aware = getattr(threshold, "tzinfo", None) is not None
         suits = isinstance(threshold, dt.date) and is_aware == (feature.timezone is not None)
     expect(suits, f"a threshold of column {feature.name!r} is not a {feature.kind}")
-    return sortable(threshold) if isinstance(threshold, dt.date) else threshold
+    return nanoseconds(threshold) if isinstance(threshold, dt.date) else threshold

@@ -7,7 +7,7 @@ from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from gaintree.model.schema import Value
-from gaintree.views.moments import nanoseconds
+from gaintree.tables.values import nanoseconds
 from gaintree.views.storage.checks import Damage, expect, field, items
 
 _OFFSET = re.compile(r"[+-]\d\d:\d\d")
