@@ -51,29 +51,27 @@ def fill_histogram(rules: Record, table: Table, worker: Worker, start: int, end:
                 keys[key] = 0.0
         if column.is_wide:
             for part in (first, second):
-                _add_column(keys, table.wide[column.slot], part, rules.label_bits, sign)
+                add_column(keys, table.wide[column.slot], part, rules.label_bits, sign)
         else:
             counter.passing[n_narrow, 0] = column.slot
             counter.passing[n_narrow, 1] = column.offset
             n_narrow += 1
     if n_narrow:
         for part in (first, second):
-            _add_rows(
+            add_rows(
                 counter.histogram, table.narrow, counter.passing[:n_narrow], part, rules.label_bits, sign
             )
     state.counted_start, state.counted_end = start, end
 
 
 @inlined
-def _add_column(keys: Array, codes: Array, entries: Array, label_bits: int, sign: float) -> None:
+def add_column(keys: Array, codes: Array, entries: Array, label_bits: int, sign: float) -> None:
     for entry in entries:
         keys[at(integer(codes[at(entry.row)]) << label_bits | entry.label)] += sign * entry.weight
 
 
 @kernel
-def _add_rows(
-    histogram: Array, narrow: Array, passing: Array, entries: Array, bits: int, sign: float
-) -> None:
+def add_rows(histogram: Array, narrow: Array, passing: Array, entries: Array, bits: int, sign: float) -> None:
     for entry in entries:
         row, label, weight = at(entry.row), integer(entry.label), sign * entry.weight
         for i in range(len(passing)):

@@ -149,14 +149,18 @@ def _usable_labels(frame: Frame, roles: Roles, weights: Array | None) -> tuple[C
 
 
 def _feature(name: Name, cells: Cells, place: int, roles: Roles) -> Column | str:
-    """The column encoded, or why it is set aside."""
     column = encode(name, cells)
-    if place not in roles.kept and len(roles.features) > 1:
-        n_known = int(np.count_nonzero(column.codes)) if column.has_missing else len(column.codes)
-        if reason := why_set_aside(column, len(column.values), n_known):
-            return reason
+    n_known = int(np.count_nonzero(column.codes)) if column.has_missing else len(column.codes)
+    return as_feature(column, place, roles, len(column.values), n_known)
+
+
+def as_feature(column: Column, place: int, roles: Roles, n_distinct: int, n_known: int) -> Column | str:
+    """The column as the tree will test it, or why it is set aside."""
+    is_screened = place not in roles.kept and len(roles.features) > 1
+    if is_screened and (reason := why_set_aside(column, n_distinct, n_known)):
+        return reason
     if place in roles.categorical or column.kind.is_categorical:
-        limits.CATEGORIES.check(len(column.values), f"Column {name!r}")
+        limits.CATEGORIES.check(n_distinct, f"Column {column.name!r}")
         return column.as_categories()
     return column
 

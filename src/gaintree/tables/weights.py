@@ -19,7 +19,7 @@ ClassWeight: TypeAlias = Literal["balanced"] | Mapping[Any, float] | None
 _HEAVIEST_TABLE = 2.0**52
 
 
-def read_weights(column: Any, name: Name, n_rows: int) -> Array:
+def read_weights(column: Any, name: Name, n_rows: int, are_rows_numbered: bool = True) -> Array:
     if not hasattr(column, "__len__") and not hasattr(column, "__array__"):
         raise GaintreeError(f"weights must be a column's name or one number for each row, not {column!r}.")
     cells = read_column(column if hasattr(column, "__len__") else np.asarray(column), name)
@@ -40,9 +40,8 @@ def read_weights(column: Any, name: Name, n_rows: int) -> Array:
     if len(wrong):
         weight = weights[wrong[0]]
         what = "missing" if np.isnan(weight) else f"negative ({weight:g})" if weight < 0 else "infinite"
-        raise GaintreeError(
-            f"The weight of row {wrong[0] + 1:,} in {name!r} is {what}. Weights must be 0 or more."
-        )
+        row = f"row {wrong[0] + 1:,}" if are_rows_numbered else "a row"
+        raise GaintreeError(f"The weight of {row} in {name!r} is {what}. Weights must be 0 or more.")
     return weights
 
 
