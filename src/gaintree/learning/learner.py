@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,13 @@ _LEAST_MEAN_WEIGHT = 1 - 1e-9
 
 # Grows the whole tree under the given rules.
 Grower = Callable[[Record], Nodes]
+Stage = Literal["grown", "collapsed", "pruned"]
+# Is shown the tree at each stage before `max_leaves`. The nodes may be changed in place afterwards.
+Watcher = Callable[[Stage, Nodes, Record], None]
+
+
+def _unwatched(stage: Stage, nodes: Nodes, rules: Record) -> None:
+    pass
 
 
 class Problem(NamedTuple):
@@ -40,7 +47,11 @@ class Problem(NamedTuple):
 
 
 def learn(
-    training: TrainingSet, settings: Settings, n_jobs: int | None = None, progress: bool = False
+    training: TrainingSet,
+    settings: Settings,
+    n_jobs: int | None = None,
+    progress: bool = False,
+    watch: Watcher = _unwatched,
 ) -> Model:
     n_threads = thread_count(n_jobs, training.n_rows * len(training.features))
     job, totals, notes = pose(training, settings, n_threads)
@@ -56,9 +67,9 @@ def learn(
         return nursery.nodes()
 
     if settings.algorithm == "c45":
-        nodes = _c45(grow(job.rules), job, training.features, settings)
+        nodes = _c45(grow(job.rules), job, training.features, settings, watch)
     else:
-        nodes = grow_and_prune(grow, settings, len(totals), float(totals.sum()))
+        nodes = grow_and_prune(grow, settings, len(totals), float(totals.sum()), watch)
     return finish(nodes, training, settings, notes)
 
 
@@ -86,16 +97,24 @@ def weight_scale(settings: Settings, weight: float, n_rows: int) -> float:
     return float(f"{n_rows / weight:.12g}")
 
 
-def grow_and_prune(grow: Grower, settings: Settings, n_classes: int, weight: float) -> Nodes:
+def grow_and_prune(
+    grow: Grower, settings: Settings, n_classes: int, weight: float, watch: Watcher = _unwatched
+) -> Nodes:
     """`id3` and `compact`, which need nothing but the nodes' counts once the tree is grown."""
     rules = make_rules(settings, n_classes, weight)
-    nodes = pruning.prune_by_counts(grow(rules), rules) if settings.prune else grow(rules)
+    nodes = grow(rules)
+    watch("grown", nodes, rules)
+    if settings.prune:
+        nodes = pruning.prune_by_counts(nodes, rules)
+        watch("pruned", nodes, rules)
     if settings.max_leaves is None or len(nodes.leaves) <= settings.max_leaves:
         return nodes
     rivals = [nodes]
     if settings.algorithm == "compact" and nodes.n_children.max() > 2:
         # A many-way split spends leaves in lumps, so a tree without any may use a small budget better.
-        rivals.append(grow(make_rules(settings, n_classes, weight, two_way_only=True)))
+        two_way = make_rules(settings, n_classes, weight, two_way_only=True)
+        rivals.append(grow(two_way))
+        watch("grown", rivals[-1], two_way)
     cut = [
         pruning.within_leaves(r, pruning.leaf_costs(r, rules, settings.prune), settings.max_leaves)
         for r in rivals
@@ -103,11 +122,14 @@ def grow_and_prune(grow: Grower, settings: Settings, n_classes: int, weight: flo
     return min(cut, key=lambda pair: pair[1])[0]
 
 
-def _c45(nodes: Nodes, job: Job, columns: Sequence[Column], settings: Settings) -> Nodes:
-    nodes = pruning.collapse(nodes, job.rules)
+def _c45(nodes: Nodes, job: Job, columns: Sequence[Column], settings: Settings, watch: Watcher) -> Nodes:
     finishing.lower_cuts(nodes, columns)
+    watch("grown", nodes, job.rules)
+    nodes = pruning.collapse(nodes, job.rules)
+    watch("collapsed", nodes, job.rules)
     if settings.prune and len(nodes) > 1:
         nodes = pruning.prune_and_raise(nodes, job)
+        watch("pruned", nodes, job.rules)
     nodes = finishing.add_empty_branches(nodes, columns)
     if settings.max_leaves is None or len(nodes.leaves) <= settings.max_leaves:
         return nodes
