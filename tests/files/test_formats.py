@@ -59,13 +59,19 @@ def test_choosing_a_sheet(tmp_path):
         read_file(path, sheet="secnd")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_cover_sheet_is_passed_over(saved, tmp_path):
+    path = workbook(tmp_path / "book.xlsx", cover=[["Read me"], ["Exported in May"]], data=ROWS)
+    assert read_file(path) == read_file(saved(CSV))
+
+
 def test_json_lines(saved):
     text = (
         '{"code": "007", "n": 1, "x": 0.1, "day": "2024-05-31", "windy": "TRUE"}\n\n'
         '{"x": 2, "code": "NA", "day": "2024-06-01", "windy": "FALSE"}\n'
     )
     assert read_file(saved(text, "rows.jsonl")) == read_file(saved(CSV))
-    assert read_file(saved('[{"a": true},\n{"a": null, "b": 1}]')).to_pydict() == {
+    assert read_file(saved('// Export\n[\n{\n"a": true},\n{"a": null, "b": 1}]')).to_pydict() == {
         "a": ["true", None],
         "b": [None, 1],
     }

@@ -43,6 +43,9 @@ def column(saved):
         (["1,234", "12", "1,234,567"], [1234, 12, 1234567]),
         (["1 234,5", "1.000,25", "2"], [1234.5, 1000.25, 2.0]),
         (["$1,200.50", "-$3", "(4.5)", "−2", "１２"], [1200.5, -3.0, -4.5, -2.0, 12.0]),
+        (["$5", "5%"], ["$5", "5%"]),
+        (["(1)", "(2)"], ["(1)", "(2)"]),
+        (["12,34,567"], [1234567]),
         (["12.5%", "3 %"], [12.5, 3.0]),
         (["10-19", "20-29", "<=50K"], ["10-19", "20-29", "<=50K"]),
         (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
@@ -104,6 +107,17 @@ def test_a_late_cell_is_not_missed_by_the_quick_way(column):
     assert column(["ab", "cd"] * 2000 + ["ab ", "?"])[-2:] == ["ab", None]
 
 
+@pytest.mark.parametrize("usual", [["ab", "c d"], ["AB", "C"], ["Ab", "Cd"], ["Ab", "cd"], ["色ab", "泽"]])
+def test_one_odd_cell_in_a_long_text_column_is_found(column, usual):
+    before, after = usual * 5_300, usual * 5_000
+    assert column([*before, "", *after]) == [*before, None, *after]
+    for odd, read in {" x": "x", "x ": "x", "x\t": "x", "?": None, "x\u3000": "x"}.items():
+        assert column([*before, odd, *after]) == [*before, read, *after]
+    for odd in {usual[0].lower(), usual[0].upper(), usual[0].title()} - {usual[0]}:
+        with pytest.raises(GaintreeError, match="letter case: row 10601 "):
+            column([*before, odd, *after])
+
+
 def test_declared_categories_stay_numbers_unless_that_merges_them(column):
     assert column(["10", "2", "NA"], categorical="all") == [10, 2, None]
     assert column(["1.1", "1.10"], categorical="all") == ["1.1", "1.10"]
@@ -121,6 +135,8 @@ def test_options_settle_what_is_ambiguous(column):
     for cells in (["1,250", "2,500"], ["1.250", "980"]):
         with pytest.raises(GaintreeError, match="--decimal"):
             column(cells, ";")
+    with pytest.warns(GaintreeWarning, match="--decimal"):
+        assert column(["1,250", "980"], "\t") == [1250, 980]
     assert column(["1.250", "980"], ";", decimal=",") == [1250, 980]
     assert column(["1.250", "980"], ";", decimal=".") == [1.25, 980]
 

@@ -32,6 +32,7 @@ Language: TypeAlias = Annotated[str | None, _flag("--lang", value="en|zh", help=
 Folds: TypeAlias = Annotated[
     int | None, _flag("--folds", value="N", help="Folds of the cross-validation (10 by default).")
 ]
+Seed: TypeAlias = Annotated[int | None, _flag(value="N", help="Deal the rows to the folds differently.")]
 
 
 @dataclass
@@ -109,6 +110,10 @@ def with_flags(**groups: type) -> Callable[[Callable[..., None]], Callable[..., 
         return run
 
     return decorate
+
+
+def flag_of(option: str) -> str:
+    return "--" + option.replace("_", "-")
 
 
 def _as_option(name: str, value: Any) -> Any:

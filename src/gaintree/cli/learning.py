@@ -6,7 +6,18 @@ from typer import Option
 
 import gaintree
 from gaintree.cli.files import PICTURES, STANDARD, check_output, emit, suffix, tested_names, training_table
-from gaintree.cli.flags import File, Fitting, Folds, Given, Language, Output, Reading, with_flags
+from gaintree.cli.flags import (
+    File,
+    Fitting,
+    Folds,
+    Given,
+    Language,
+    Output,
+    Reading,
+    Seed,
+    flag_of,
+    with_flags,
+)
 from gaintree.cli.process import note
 from gaintree.model.errors import GaintreeError
 
@@ -30,7 +41,7 @@ def fit(
             "fit -o names the model's file, such as model.json. To draw the tree, "
             "run `gaintree show model.json -o tree.svg` next."
         )
-    tree = gaintree.fit(_table(file, reading, fitting), **{"progress": True} | fitting)
+    tree = gaintree.fit(_table(file, reading, fitting), **fitting)
     _describe(tree)
     # The model is saved first, since a closed pipe ends the command.
     if output is not None:
@@ -63,28 +74,28 @@ def evaluate(
     reading: Given,
     output: Output = None,
     folds: Folds = None,
+    seed: Seed = None,
     model: Annotated[
         str | None, Option("--model", "-m", metavar="MODEL", help="Score this saved model on FILE instead.")
     ] = None,
 ) -> None:
     """Cross-validate a tree, or score a saved one on a test file."""
+    check_output(output, file, *filter(None, [model]))
     if model is None:
-        check_output(output, file)
-        evaluation = gaintree.evaluate(_table(file, reading, fitting), **_set(folds=folds), **fitting)
+        evaluation = gaintree.evaluate(
+            _table(file, reading, fitting), **_set(folds=folds, seed=seed), **fitting
+        )
         _describe(evaluation.tree)
     else:
         from gaintree.tables.files import read_for_model
 
-        check_output(output, file, model)
-        target = fitting.pop("target", None)
-        if unused := list(fitting.keys() - {"n_jobs", "progress"}) + list(_set(folds=folds)):
-            raise GaintreeError(
-                f"--{min(unused).replace('_', '-')} does not apply to a saved model. Leave it out."
-            )
+        columns = {role: fitting.pop(role, None) for role in ("target", "weights")}
+        if unused := (fitting | _set(folds=folds, seed=seed)).keys() - {"n_jobs", "progress"}:
+            raise GaintreeError(f"{flag_of(min(unused))} does not apply to a saved model. Leave it out.")
         tree = gaintree.load(model)
-        test = read_for_model(file, tree.model.schema, needed=tested_names(tree), target=target, **reading)
-        note(f"Target: {tree.target}")
-        evaluation = gaintree.evaluate(test, tree=tree)
+        test = read_for_model(file, tree.model.schema, needed=tested_names(tree), **columns, **reading)
+        note(f"Target: {columns['target'] or tree.target}")
+        evaluation = gaintree.evaluate(test, tree=tree, weights=columns["weights"], **fitting)
     emit(str(evaluation), output)
 
 
@@ -97,10 +108,11 @@ def report(
         str, Option("--output", "-o", metavar="PATH", help="The page to write.")
     ] = "report.html",
     folds: Folds = None,
+    seed: Seed = None,
 ) -> None:
     """Write one HTML page with the tree, its rules and its accuracy."""
     check_output(output, file)
-    gaintree.report(_table(file, reading, fitting), path=output, **_set(folds=folds), **fitting)
+    gaintree.report(_table(file, reading, fitting), path=output, **_set(folds=folds, seed=seed), **fitting)
     note(f"Wrote {output}.")
 
 
@@ -113,6 +125,7 @@ def _table(file: str, reading: Given, fitting: Given) -> Any:
     from gaintree.tables.roles import assign_roles
     from gaintree.tables.sources import as_frame
 
+    fitting.setdefault("progress", True)
     table = training_table(file, reading, fitting)
     frame, target = as_frame(table), fitting.get("target")
     roles = assign_roles(frame, target, fitting.get("weights"), ignore=fitting.get("ignore"))

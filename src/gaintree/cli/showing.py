@@ -6,7 +6,7 @@ from typer import Option
 
 import gaintree
 from gaintree.cli.files import PICTURES, check_output, destination, emit, suffix, tested_names
-from gaintree.cli.flags import Language, ModelFile, Output
+from gaintree.cli.flags import Language, ModelFile, Output, flag_of
 from gaintree.cli.process import note
 from gaintree.model.errors import GaintreeError, unknown
 
@@ -79,7 +79,7 @@ def show(
     }
     if unused := options.keys() - (_DRAWING if is_picture else _FORMS[form]):
         what = "a picture" if is_picture else f"--as {form}"
-        raise GaintreeError(f"--{min(unused).replace('_', '-')} does not apply to {what}. Leave it out.")
+        raise GaintreeError(f"{flag_of(min(unused))} does not apply to {what}. Leave it out.")
     tree = gaintree.load(model)
     if highlight is not None:
         options["highlight"] = _first_row(tree, highlight)

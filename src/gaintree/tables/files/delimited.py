@@ -8,11 +8,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from gaintree.model.errors import GaintreeError
+from gaintree.model.errors import GaintreeError, warn
 from gaintree.tables.files.arrays import TEXT
 from gaintree.tables.files.dialects import UnclosedQuoteError, find_dialect, is_decoration
 from gaintree.tables.files.grid import SAMPLE_ROWS, Grid, Record
-from gaintree.tables.files.numbers import decimal_mark
+from gaintree.tables.files.numbers import decimal_mark, first_in_doubt
 from gaintree.tables.files.opening import Utf8File, arrow_file, head, text_lines
 from gaintree.tables.files.options import SPACES, Options
 
@@ -32,7 +32,13 @@ class Delimited(Grid):
             lines += stream.readlines(_SAMPLE_CHARACTERS)[:SAMPLE_ROWS]
         self._dialect = find_dialect(lines, options.separator, expected)
         self.separator = self._dialect.separator
-        self.decimal = decimal_mark(self.find_table(options.header, expected), self.separator)
+        rows = self.find_table(options.header, expected)
+        self.decimal = options.decimal or decimal_mark(rows, self.separator)
+        if self.decimal is None and self.separator not in ",;" and (cell := first_in_doubt(rows)):
+            warn(
+                f"The comma in {cell!r} of {label} was taken to group thousands. "
+                "If it is a decimal comma, say so with `decimal` (--decimal ,)."
+            )
         self._suits_arrow = (
             self.first_line is not None
             and self.separator.isascii()

@@ -45,14 +45,20 @@ def _choose(workbook: CalamineWorkbook, wanted: str | int | None, label: str) ->
         return workbook.get_sheet_by_index(place, load_merged_cells=False)
     visible = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-    filled = (sheet for sheet in sheets if sheet.height)
-    first = next(filled, None)
-    if first is None:
+    tables: list[CalamineSheet] = []
+    notes: list[CalamineSheet] = []
+    for sheet in filter(lambda sheet: sheet.height, sheets):
+        # A cover sheet or a page of remarks has a single row or column.
+        (tables if min(sheet.height, sheet.width) > 1 else notes).append(sheet)
+        if len(tables) == 2:
+            break
+    if not tables and not notes:
         raise GaintreeError(f"{label} is empty: no visible sheet holds a cell.")
-    if (second := next(filled, None)) is not None:
+    first, *others = tables or notes
+    if others:
         warn(
             f"Read the sheet {first.name!r} of {label}. "
-            f"To read another, such as {second.name!r}, name it with `sheet` (--sheet)."
+            f"To read another, such as {others[0].name!r}, name it with `sheet` (--sheet)."
         )
     return first
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from gaintree.model.errors import GaintreeError
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.delimited import Delimited
-from gaintree.tables.files.jsonlines import JsonLines
+from gaintree.tables.files.jsonlines import JSON_COMMENTS, JsonLines
 from gaintree.tables.files.opening import (
     FilePath,
     Utf8File,
@@ -19,9 +20,10 @@ from gaintree.tables.files.opening import (
 )
 from gaintree.tables.files.options import Options
 
+_COMMENTS = ("%", *JSON_COMMENTS)
 _PARQUET = re.compile(rb"PAR1[\x00-\x08\x15]")
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
-_JSON = re.compile(r'(```\w*\s*)?(\[\s*)?\{\s*("|\})')
+_JSON = re.compile(r'(\[\s*)?\{\s*("|\})')
 _ARFF = re.compile(r"@relation\s", re.I)
 _MARKUP = re.compile(r"<(!doctype|html|\?xml|table)[\s>]", re.I)
 
@@ -50,8 +52,8 @@ def open_cells(path: FilePath, options: Options, expected: Collection[str] = ())
 
 def _text_cells(label: str, file: Utf8File, options: Options, expected: Collection[str]) -> Cells:
     with text_lines(file.path) as stream:
-        statements = (line for line in stream if line.strip() and not line.lstrip().startswith("%"))
-        start = (next(statements, "") + next(statements, "")).lstrip()
+        statements = (line for line in stream if line.strip() and not line.lstrip().startswith(_COMMENTS))
+        start = "".join(islice(statements, 4)).lstrip()
     if _JSON.match(start):
         return JsonLines(label, file.path)
     if _ARFF.match(start):

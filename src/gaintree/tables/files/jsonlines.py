@@ -15,6 +15,8 @@ from gaintree.tables.files.grid import in_batches
 from gaintree.tables.files.opening import text_lines
 from gaintree.tables.files.text import tidy_text
 
+JSON_COMMENTS = ("//", "#", "```")
+
 
 class _Number(str):
     """A number's own digits, which `float` would respell."""
@@ -63,7 +65,7 @@ class JsonLines(Cells):
                 if text.lstrip().startswith("["):
                     # One array of objects, as `to_json(orient="records")` writes it.
                     text = "".join(chain([text], stream))
-                if text.strip() and not text.startswith("```"):
+                if text.strip() and not text.lstrip().startswith(JSON_COMMENTS):
                     yield from ((line, record) for record in self._parse(text, line))
 
     def _parse(self, text: str, line: int) -> list[dict[str, Any]]:

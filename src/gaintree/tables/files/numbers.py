@@ -28,19 +28,17 @@ _COMMON_GAPS = strings(["?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "
 
 
 def _number_pattern(point: str, group: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:[{group}]\d{{2,3}})*[{group}]\d{{3}}|(?:[ ']\d{{3}})+)"
+    # Indian grouping, as in 12,34,567, is written only with commas.
+    lakhs = r"(?:,\d\d)*" if group == "," else ""
+    grouped = rf"[1-9]\d{{0,2}}(?:{lakhs}(?:[{group}]\d{{3}})+|(?:[ ']\d{{3}})+)"
     digits = rf"(?:(?:\d+|{grouped})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d+)?"
     return rf"[-+]?(?:{digits}|(?i:inf|infinity))"
 
 
 _PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _COMPILED = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
-_CURRENCY = "[$€£¥₹₩]"
-# Each respells a number in the plain way: the currency or per cent sign dropped, the minus in front.
-_RESPELLINGS = (
-    (rf"^([-+(]?){_CURRENCY} ?([-+]?[\d.])|(\d) ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2\3\4"),
-    (r"^\(([\d., ]+)\)$|^([\d., ]*[.,]\d+)-$", r"-\1\2"),
-)
+_UNITS = "$€£¥₹₩%"
+_BRACKETED = r"\(([\d., ]+)\)"
 EXACT_IN_FLOAT = 2**53
 
 
@@ -58,11 +56,17 @@ def number_text(number: float) -> str:
 
 def decimal_mark(rows: Iterable[Sequence[str]], separator: str) -> str | None:
     """The decimal mark of the cells that can be read in only one way, if they agree."""
-    marks = set()
+    marks: set[str] = set()
     for cell in {cell for row in rows for cell in row if "." in cell or "," in cell}:
         fitting = [mark for mark, pattern in _COMPILED.items() if pattern.fullmatch(cell.strip())]
         marks.update(fitting if len(fitting) == 1 else ())
     return marks.pop() if len(marks) == 1 else "." if separator == "," and marks else None
+
+
+def first_in_doubt(rows: Iterable[Sequence[str]]) -> str | None:
+    """A cell such as 1,250, whose comma could be either mark."""
+    cells = (cell.strip() for row in rows for cell in row if "," in cell)
+    return next((cell for cell in cells if all(way.fullmatch(cell) for way in _COMPILED.values())), None)
 
 
 def plain_numbers(cells: Column, notation: Notation) -> Column | None:
@@ -102,9 +106,8 @@ class Numerals:
         self.texts = texts
         plain = without_gaps(texts)
         plain = rewrite_where(pc.invert(pc.string_is_ascii(plain)), plain, _ascii_digits)
-        if pc.any(pc.match_substring_regex(plain, rf"{_CURRENCY}|[%)]|-$")).as_py():
-            for pattern, replacement in _RESPELLINGS:
-                plain = pc.replace_substring_regex(plain, pattern, replacement)
+        if pc.any(pc.match_substring_regex(plain, rf"[{_UNITS})]|-$")).as_py():
+            plain = _minus_in_front(_without_unit(plain))
         self._plain = plain
         self._fits = {mark: matches(plain, pattern) for mark, pattern in _PATTERNS.items()}
         # Both are null at a gap.
@@ -154,6 +157,22 @@ class Numerals:
             "could hold decimals or grouped thousands",
             "Name the decimal mark with `decimal` (--decimal . or --decimal ,).",
         )
+
+
+def _without_unit(texts: Column) -> Column:
+    """The texts less their currency or per cent sign. Amounts in several units are not comparable."""
+    units = [unit for unit in _UNITS if pc.any(pc.match_substring(texts, unit)).as_py()]
+    if len(units) != 1:
+        return texts
+    beside_number = rf"^([-+(]?)[{units[0]}] ?([-+]?[\d.])|(\d) ?[{units[0]}](\)?)$"
+    return pc.replace_substring_regex(texts, beside_number, r"\1\2\3\4")
+
+
+def _minus_in_front(texts: Column) -> Column:
+    """Accountants write -3.5 as (3.5) or 3.5-. Where every cell has brackets, they are labels."""
+    if pc.all(matches(texts, _BRACKETED)).as_py():
+        return texts
+    return pc.replace_substring_regex(texts, rf"^{_BRACKETED}$|^([\d., ]*[.,]\d+)-$", r"-\1\2")
 
 
 def _integers(digits: Column) -> Column | None:

@@ -38,12 +38,13 @@ def read_for_model(
     *,
     needed: Collection[Name] | None = None,
     target: str | None = None,
+    weights: str | None = None,
     **options: Any,
 ) -> pa.Table:
     """The model's columns and its target, as far as the file has them, without blank rows.
 
     With `needed`, only those features are read, and each must be there. `target` names the file's column
-    of labels, where that differs from the model's.
+    of labels, where that differs from the model's, and `weights` a column of numbers to read as well.
     """
     with _matched(path, schema, needed, options) as (columns, readers):
         cells, labels = (
@@ -54,6 +55,10 @@ def read_for_model(
             readers.append(_Reader(cells, place, labels, columns.notation))
         elif target is not None:
             raise unknown("column", target, cells.names)
+        if weights is not None:
+            if (place := columns.find(weights)) is None:
+                raise unknown("weights column", weights, cells.names)
+            readers.append(_Reader(cells, place, Feature(weights, Kind.NUMBER, (), False), columns.notation))
         body = Body(cells)
         typed = []
         for reader in readers:
