@@ -70,7 +70,7 @@ def split_counted(rules: Record, columns: Array, sapling: Sapling, worker: Worke
         for feature in range(len(columns)):
             cells = counted.cells[bounds[feature] : bounds[feature + 1]]
             score_column(rules, worker.scorer, parent, columns[feature], cells, worker.candidates[feature])
-        feature = choose(rules, columns, worker.candidates)
+        feature = choose(rules, columns, worker.candidates, node)
         if feature == LEAF:
             continue
         # A copy, since `branch_out` spoils the cells even when it finds no room.
@@ -85,7 +85,7 @@ def split_counted(rules: Record, columns: Array, sapling: Sapling, worker: Worke
 @entry(compile_seconds=1)
 def mark_open(rules: Record, nodes: Array, counts: Array, is_open: Array) -> None:
     for place in range(len(nodes)):
-        is_open[place] = may_split(rules, counts, nodes[place])
+        is_open[place] = may_split(rules, nodes[place])
 
 
 @entry(compile_seconds=1)

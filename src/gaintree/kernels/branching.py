@@ -5,6 +5,7 @@ from gaintree.kernels.groups import list_values, rank_values
 from gaintree.kernels.jit import inlined, kernel
 from gaintree.kernels.layout import C45, COMPACT, CUT, GROUPS, Record, Sapling, Worker
 from gaintree.kernels.primitives import at, integer
+from gaintree.kernels.scoring import is_weak
 from gaintree.kernels.sorting import sort_and_merge
 from gaintree.model.nodes import BLEND, LEAF, NO_CUT, STOP, Array
 from gaintree.model.schema import MISSING
@@ -17,7 +18,7 @@ _SHARED = -1
 def make_leaf(node: Record) -> None:
     node.feature, node.missing, node.other = LEAF, STOP, STOP
     node.cut = node.above = NO_CUT
-    node.first_child = node.n_children = node.first_route = node.n_routes = 0
+    node.first_child = node.n_children = node.first_route = node.n_routes = node.weak_run = 0
 
 
 @kernel
@@ -64,8 +65,10 @@ def branch_out(
     node.n_routes = state.next_route - node.first_route
     node.first_child, node.n_children = state.next_node, n_children
     _add_children(sapling, state, node, cells[:n_shared], cells[n_shared:])
-    if rules.algorithm == COMPACT and n_children == 2:
+    if rules.algorithm == COMPACT:
         _send_the_absent_to_the_heavier(sapling, node, columns[feature])
+        for child in sapling.nodes[node.first_child : node.first_child + n_children]:
+            child.weak_run = node.weak_run + 1 if is_weak(rules, len(columns), node, candidate) else 0
     return True
 
 

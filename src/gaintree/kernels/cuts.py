@@ -2,12 +2,11 @@
 
 import math
 
-from gaintree.kernels.impurity import impurity, impurity_of, in_gain_units, x_log_x
+from gaintree.kernels.impurity import gain_of_bits, impurity, impurity_of, split_information
 from gaintree.kernels.jit import inlined
 from gaintree.kernels.layout import C45, COMPACT, CUT, GINI, ID3, Record, Scorer
 from gaintree.kernels.sweep import Parent, missing_cells, put_all_right, sweep
 from gaintree.model.nodes import ALL_KNOWN, BLEND, STOP, Array
-from gaintree.model.schema import MISSING
 
 # C4.5 asks each side for this share of a class's mean weight, but never for more than so many rows.
 _SIDE_SHARE = 0.1
@@ -23,13 +22,6 @@ def known_impurity(rules: Record, scorer: Scorer, parent: Parent, missing: Array
 
 
 @inlined
-def split_information(table: Array, first: float, second: float, third: float) -> float:
-    weight = first + second + third
-    parts = x_log_x(table, first) + x_log_x(table, second) + x_log_x(table, third)
-    return (x_log_x(table, weight) - parts) / weight
-
-
-@inlined
 def _least_side(rules: Record, known_weight: float) -> float:
     if rules.algorithm == ID3:
         return float(rules.min_leaf)
@@ -40,40 +32,55 @@ def _least_side(rules: Record, known_weight: float) -> float:
 def score_cut(rules: Record, scorer: Scorer, parent: Parent, cells: Array, candidate: Record) -> None:
     """ID3 gives missing values a branch, C4.5 shares them out, and `compact` tries them on each side."""
     n_missing, missing_weight = missing_cells(cells)
-    least = _least_side(rules, parent.weight - missing_weight)
-    takes_sides = rules.algorithm == COMPACT and n_missing > 0
-    left_out = cells[: 0 if takes_sides else n_missing]
-    apart = 0.0 if takes_sides else missing_weight
-    if rules.algorithm == ID3 and 0 < apart < rules.min_leaf - rules.tolerance:
+    missing, known_weight = cells[:n_missing], parent.weight - missing_weight
+    least, tie = _least_side(rules, known_weight), rules.tolerance * parent.weight
+    may_stand_alone = n_missing > 0 and min(missing_weight, known_weight) >= rules.min_leaf - rules.tolerance
+    if rules.algorithm == ID3 and n_missing > 0 and not may_stand_alone:
         return
-    if rules.algorithm == C45:
-        before = known_impurity(rules, scorer, parent, left_out)
-    else:
-        before = parent.impurity - impurity_of(scorer.x_log_x, rules, left_out)
-    # With one known value, all that ID3 can ask is whether the value is known.
-    if rules.algorithm == ID3 and cells[n_missing].code == cells[len(cells) - 1].code:
-        takes_sides, left_out, apart, before = True, cells[:0], 0.0, parent.impurity
+    takes_sides = rules.algorithm == COMPACT and n_missing > 0
+    of_missing, of_known = (
+        impurity_of(scorer.x_log_x, rules, missing),
+        known_impurity(rules, scorer, parent, missing),
+    )
+    # The impurity that no cut is credited with removing.
+    apart = 0.0 if takes_sides else parent.impurity - of_known if rules.algorithm == C45 else of_missing
 
     best, left_weight, tried = math.inf, 0.0, 0
     for side in range(2 if takes_sides else 1):
-        moving = cells if takes_sides and side == 0 else cells[n_missing:]
-        found = sweep(rules, scorer, parent, left_out, moving, least)
-        tried = max(tried, found.tried)
-        if found.impurity < best - rules.tolerance * parent.weight:
-            best, left_weight = found.impurity, found.left_weight
+        on_left, on_right = (
+            (missing_weight * (1 - side), missing_weight * side) if takes_sides else (0.0, 0.0)
+        )
+        moving, left_out = cells[0 if on_left else n_missing :], missing[: 0 if takes_sides else n_missing]
+        found = sweep(rules, scorer, parent, left_out, moving, (least + on_left, least + on_right))
+        tried = found.tried
+        if found.impurity + apart < best - tie:
+            best, left_weight = found.impurity + apart, found.left_weight
             candidate.cut, candidate.above = moving[found.position - 1].code, moving[found.position].code
             candidate.missing = side if takes_sides else _missing_branch(rules, n_missing)
+    is_one_value = cells[n_missing].code == cells[len(cells) - 1].code
+    if may_stand_alone and (takes_sides or (rules.algorithm == ID3 and is_one_value)):
+        tried += 1
+        if of_missing + of_known < best - tie:
+            best, left_weight = of_missing + of_known, known_weight
+            candidate.cut, candidate.above, candidate.missing = ALL_KNOWN, ALL_KNOWN, 1
     if tried == 0:
         return
-    if candidate.cut == MISSING:
-        candidate.cut, candidate.above, candidate.missing = ALL_KNOWN, ALL_KNOWN, 1
-    if rules.algorithm != ID3:
-        candidate.penalty = in_gain_units(rules, math.log2(tried)) / parent.weight
-    candidate.gain = (before - best) / parent.weight - candidate.penalty
-    right_weight = max(parent.weight - apart - left_weight, 0.0)
-    candidate.split_info = split_information(scorer.x_log_x, left_weight, right_weight, apart)
-    if rules.algorithm == ID3 or candidate.gain > rules.tolerance:
+    candidate.penalty = penalty(rules, parent, math.log2(tried))
+    candidate.gain = (parent.impurity - best) / parent.weight - candidate.penalty
+    third = 0.0 if takes_sides else missing_weight
+    right_weight = max(parent.weight - third - left_weight, 0.0)
+    candidate.split_info = split_information(scorer.x_log_x, left_weight, right_weight, third)
+    if rules.algorithm != C45 or candidate.gain > rules.tolerance:
         candidate.form = CUT
+
+
+@inlined
+def penalty(rules: Record, parent: Parent, choice_bits: float) -> float:
+    """The gain that it costs to say which split was chosen and, for `compact`, the new class shares."""
+    if rules.algorithm == ID3:
+        return 0.0
+    share_bits = len(parent.counts) - 1 if rules.algorithm == COMPACT else 0
+    return gain_of_bits(rules, choice_bits + share_bits, parent.weight)
 
 
 @inlined

@@ -2,10 +2,10 @@
 
 import math
 
-from gaintree.kernels.cuts import split_information
-from gaintree.kernels.impurity import in_gain_units
+from gaintree.kernels.cuts import penalty
+from gaintree.kernels.impurity import split_information
 from gaintree.kernels.jit import inlined, kernel
-from gaintree.kernels.layout import GAIN_RATIO, GROUPS, NO_SPLIT, Record, Scorer
+from gaintree.kernels.layout import GROUPS, Record, Scorer
 from gaintree.kernels.primitives import at, integer
 from gaintree.kernels.sorting import set_cell, sort_cells
 from gaintree.kernels.sweep import Parent, sweep
@@ -15,6 +15,8 @@ from gaintree.model.nodes import Array
 _PRIOR_ROWS = 1.0
 # Shares are compared in this many steps, so that rounding cannot reorder equal ones.
 _SHARE_STEPS = float(1 << 20)
+# Only so many of the heaviest classes get to order the values.
+_ORDERINGS = 3
 
 
 @inlined
@@ -45,11 +47,13 @@ def rank_values(scorer: Scorer, cells: Array, values: Array, label: int, prior: 
 
 @inlined
 def score_groups(rules: Record, scorer: Scorer, parent: Parent, cells: Array, candidate: Record) -> None:
-    """Replace the multiway split in `candidate` where two groups do better."""
+    """Order the values by their share of a class, and cut that order."""
     values = scorer.values[list_values(cells, scorer.values)]
-    ranked = scorer.ranked_cells[: len(cells)]
-    best, left_weight, ordered_by, group_size = math.inf, 0.0, 0, 0
-    for place in range(len(parent.counts) if len(parent.counts) > 2 else 1):
+    ranked, least = scorer.ranked_cells[: len(cells)], (rules.min_leaf, rules.min_leaf)
+    n_orderings = 1 if min(len(parent.counts), len(values)) == 2 else min(len(parent.counts), _ORDERINGS)
+    best, left_weight, place = math.inf, 0.0, -1
+    for _ in range(n_orderings):
+        place = _next_heaviest(parent.counts, place)
         count = parent.counts[place]
         rank_values(scorer, cells, values, count.label, count.weight / parent.weight)
         filled = 0
@@ -58,20 +62,30 @@ def score_groups(rules: Record, scorer: Scorer, parent: Parent, cells: Array, ca
             for cell in cells[value.start : value.end]:
                 set_cell(ranked[at(filled)], rank, cell.label, cell.weight)
                 filled += 1
-        found = sweep(rules, scorer, parent, cells[:0], ranked, rules.min_leaf)
+        found = sweep(rules, scorer, parent, cells[:0], ranked, least)
         if found.impurity < best - rules.tolerance * parent.weight:
             best, left_weight = found.impurity, found.left_weight
-            ordered_by, group_size = place, integer(ranked[found.position].code)
-    if group_size == 0:
-        return
-    choices = len(values) - 1.0 if len(values) > 50 else math.log2((1 << (len(values) - 1)) - 1)
-    penalty = in_gain_units(rules, choices) / parent.weight
-    gain = (parent.impurity - best) / parent.weight - penalty
-    split_info = split_information(scorer.x_log_x, left_weight, parent.weight - left_weight, 0.0)
-    if gain <= rules.tolerance:
-        return
-    if candidate.form != NO_SPLIT and rules.criterion == GAIN_RATIO:
-        if candidate.gain / candidate.split_info > gain / split_info + rules.tolerance:
-            return
-    candidate.form, candidate.ordered_by, candidate.group_size = GROUPS, ordered_by, group_size
-    candidate.gain, candidate.penalty, candidate.split_info = gain, penalty, split_info
+            candidate.ordered_by, candidate.group_size = place, ranked[found.position].code
+    if best < math.inf:
+        candidate.form, candidate.penalty = GROUPS, penalty(rules, parent, _bits_to_pick_groups(len(values)))
+        candidate.gain = (parent.impurity - best) / parent.weight - candidate.penalty
+        candidate.split_info = split_information(
+            scorer.x_log_x, left_weight, parent.weight - left_weight, 0.0
+        )
+
+
+@inlined
+def _next_heaviest(counts: Array, last: int) -> int:
+    """The place of the class that follows `last` by weight, or of the heaviest if `last` is negative."""
+    limit, found = math.inf if last < 0 else counts[last].weight, -1
+    for place in range(len(counts)):
+        weight = counts[place].weight
+        is_later = weight < limit or (weight == limit and place > last)
+        if is_later and (found < 0 or weight > counts[found].weight):
+            found = place
+    return found
+
+
+@inlined
+def _bits_to_pick_groups(n_values: int) -> float:
+    return n_values - 1.0 if n_values > 50 else math.log2((1 << (n_values - 1)) - 1)

@@ -36,7 +36,7 @@ def grow(rules: Record, table: Table, sapling: Sapling, worker: Worker, task: in
             return
         if task != SPLIT_ONE:
             _score(rules, table, sapling, worker, opened)
-        if task == SCORE_ONE or not _split(rules, table, sapling, worker, opened) or task == SPLIT_ONE:
+        if task == SCORE_ONE or not _split(rules, table, sapling, worker, opened) or task != GROW_ALL:
             return
         waiting = stack[0].end - stack[0].start if state.n_open > 1 else 0
         if waiting + state.n_open > state.pause_at:
@@ -67,7 +67,7 @@ def _score(rules: Record, table: Table, sapling: Sapling, worker: Worker, opened
 def _split(rules: Record, table: Table, sapling: Sapling, worker: Worker, opened: Record) -> bool:
     """Replace the scored node on the stack by those of its children that may split in turn."""
     node, start, end, free = sapling.nodes[at(opened.node)], opened.start, opened.end, opened.free
-    feature = choose(rules, table.columns, worker.candidates)
+    feature = choose(rules, table.columns, worker.candidates, node)
     if feature == LEAF:
         worker.state.n_open -= 1
         worker.state.settled_weight += node.weight
@@ -83,7 +83,7 @@ def _split(rules: Record, table: Table, sapling: Sapling, worker: Worker, opened
     first_opened = worker.state.n_open
     for branch in range(node.n_children):
         child = sapling.nodes[at(node.first_child + branch)]
-        if not may_split(rules, sapling.counts, child):
+        if not may_split(rules, child):
             worker.state.settled_weight += child.weight
             continue
         if worker.state.n_open == first_opened:

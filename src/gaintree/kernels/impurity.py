@@ -41,6 +41,13 @@ def impurity_of(table: Array, rules: Record, counts: Array) -> float:
 
 
 @inlined
-def in_gain_units(rules: Record, bits: float) -> float:
-    """Gini impurity peaks at a half where entropy peaks at one bit."""
-    return bits / 2 if rules.criterion == GINI else bits
+def gain_of_bits(rules: Record, bits: float, weight: float) -> float:
+    """The gain that saves so many bits over a node. Gini impurity peaks at half of entropy's one bit."""
+    return (bits / 2 if rules.criterion == GINI else bits) / weight
+
+
+@inlined
+def split_information(table: Array, first: float, second: float, third: float) -> float:
+    weight = first + second + third
+    parts = x_log_x(table, first) + x_log_x(table, second) + x_log_x(table, third)
+    return (x_log_x(table, weight) - parts) / weight

@@ -26,11 +26,8 @@ RULES = record(
     confidence=np.float64,
     # The normal quantile at 1 - confidence.
     z=np.float64,
-    # What a leaf costs `compact`, in errors. Negative when the tree will not be pruned.
-    leaf_cost=np.float64,
     # Weights are multiples of this power of two, so that their sums are exact in any order.
     weight_unit=np.float64,
-    two_way_only=np.bool_,
 )
 
 COLUMN = record(

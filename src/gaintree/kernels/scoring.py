@@ -3,9 +3,9 @@
 import math
 
 from gaintree.kernels.cuts import known_impurity, score_cut
-from gaintree.kernels.estimates import estimated_errors, own_counts, training_errors
+from gaintree.kernels.estimates import own_counts
 from gaintree.kernels.groups import score_groups
-from gaintree.kernels.impurity import class_term, impurity, impurity_of, x_log_x
+from gaintree.kernels.impurity import class_term, gain_of_bits, impurity, impurity_of, x_log_x
 from gaintree.kernels.jit import inlined, kernel
 from gaintree.kernels.layout import (
     C45,
@@ -26,20 +26,17 @@ from gaintree.model.nodes import LEAF, Array
 
 # How far below the average gain a candidate may lie and still be chosen.
 AVERAGE_SLACK = 0.001
+# Columns may tell nothing alone and all together, so near the root `compact` will lose a few bits on a split.
+_HOPEFUL_DEPTH = 8
+_HOPEFUL_BITS = 3.0
+# After so many weak splits in a row, it gives up.
+_MOST_WEAK_SPLITS = 3
 
 
 @inlined
-def may_split(rules: Record, counts: Array, node: Record) -> bool:
-    """Whether the node's own counts leave any hope of a split that is kept."""
-    if node.n_counts < 2 or node.depth >= rules.max_depth:
-        return False
-    if node.weight < 2 * rules.min_leaf - rules.tolerance:
-        return False
-    if rules.leaf_cost < 0:
-        return True
-    # Even a flawless subtree would be pruned if it cannot save the cost of one more leaf.
-    as_leaf = estimated_errors(rules, node.weight, training_errors(counts, node))
-    return bool(as_leaf - estimated_errors(rules, node.weight, 0.0) > rules.leaf_cost)
+def may_split(rules: Record, node: Record) -> bool:
+    is_heavy = node.weight >= 2 * rules.min_leaf - rules.tolerance
+    return bool(node.n_counts > 1 and node.depth < rules.max_depth and is_heavy)
 
 
 @inlined
@@ -57,16 +54,14 @@ def score_column(
         candidate.form = CONSTANT
     elif column.is_cut:
         score_cut(rules, scorer, parent, cells, candidate)
+    elif rules.algorithm == COMPACT:
+        score_groups(rules, scorer, parent, cells, candidate)
     else:
-        n_branches = _score_multiway(rules, scorer, parent, cells, candidate)
-        if rules.algorithm == COMPACT and n_branches > 2:
-            if rules.two_way_only:
-                candidate.form = NO_SPLIT
-            score_groups(rules, scorer, parent, cells, candidate)
+        _score_multiway(rules, scorer, parent, cells, candidate)
 
 
 @inlined
-def _score_multiway(rules: Record, scorer: Scorer, parent: Parent, cells: Array, candidate: Record) -> int:
+def _score_multiway(rules: Record, scorer: Scorer, parent: Parent, cells: Array, candidate: Record) -> None:
     table, is_gini, least = scorer.x_log_x, rules.criterion == GINI, rules.min_leaf - rules.tolerance
     before, first, spread = parent.impurity, 0, 0.0
     if rules.algorithm == C45:
@@ -88,7 +83,6 @@ def _score_multiway(rules: Record, scorer: Scorer, parent: Parent, cells: Array,
     candidate.split_info = (x_log_x(table, parent.weight) - spread) / parent.weight
     if n_large >= (2 if rules.algorithm == C45 else n_branches):
         candidate.form = MULTIWAY
-    return n_branches
 
 
 @inlined
@@ -106,26 +100,39 @@ def least_gain(rules: Record, columns: Array, candidates: Array) -> float:
         return -math.inf
     total, n_averaged = 0.0, 0
     for feature in range(len(candidates)):
-        if candidates[feature].form >= CUT and columns[feature].is_averaged:
-            total += candidates[feature].gain
+        candidate = candidates[feature]
+        counts = columns[feature].is_averaged if rules.algorithm == C45 else candidate.gain > rules.tolerance
+        if candidate.form >= CUT and counts:
+            total += candidate.gain
             n_averaged += 1
-    return total / n_averaged - AVERAGE_SLACK if n_averaged else math.inf
+    slack = AVERAGE_SLACK if rules.algorithm == C45 else rules.tolerance
+    return total / n_averaged - slack if n_averaged else math.inf
+
+
+@inlined
+def is_weak(rules: Record, n_columns: int, node: Record, candidate: Record) -> bool:
+    """Whether a split of `compact` gains less than it costs to say which column it tests."""
+    cost = gain_of_bits(rules, math.log2(n_columns), node.weight)
+    return bool(rules.algorithm == COMPACT and candidate.gain < cost - rules.tolerance)
 
 
 @kernel
-def choose(rules: Record, columns: Array, candidates: Array) -> int:
+def choose(rules: Record, columns: Array, candidates: Array, node: Record) -> int:
     """The column to split on, or LEAF. Of tied columns the first wins."""
     least = least_gain(rules, columns, candidates)
     # ID3 splits at zero gain too, which is how it learns XOR.
     chosen, best = LEAF, -math.inf if rules.algorithm == ID3 else 0.0
     for feature in range(len(candidates)):
         candidate = candidates[feature]
-        if (
-            candidate.form >= CUT
-            and candidate.gain >= least
-            and merit(rules, candidate) > best + rules.tolerance
-        ):
+        is_allowed = candidate.form >= CUT and candidate.gain >= least
+        if is_allowed and merit(rules, candidate) > best + rules.tolerance:
             chosen, best = feature, merit(rules, candidate)
-    if chosen != LEAF and candidates[chosen].gain <= rules.min_gain + rules.tolerance:
+    if chosen == LEAF and rules.algorithm == COMPACT and node.depth < _HOPEFUL_DEPTH:
+        best = -gain_of_bits(rules, _HOPEFUL_BITS, node.weight)
+        for feature in range(len(candidates)):
+            if candidates[feature].form >= CUT and candidates[feature].gain > best + rules.tolerance:
+                chosen, best = feature, candidates[feature].gain
+    if chosen == LEAF or candidates[chosen].gain <= rules.min_gain + rules.tolerance:
         return LEAF
-    return chosen
+    gives_up = node.weak_run >= _MOST_WEAK_SPLITS and is_weak(rules, len(columns), node, candidates[chosen])
+    return LEAF if gives_up else chosen

@@ -59,11 +59,14 @@ def put_all_right(rules: Record, scorer: Scorer, parent: Parent, left_out: Array
 
 @inlined
 def sweep(
-    rules: Record, scorer: Scorer, parent: Parent, left_out: Array, cells: Array, least: float
+    rules: Record, scorer: Scorer, parent: Parent, left_out: Array, cells: Array, least: tuple[float, float]
 ) -> Sweep:
-    """The best cut between two of `cells`' values. Rows in neither `left_out` nor `cells` stay on the right."""
+    """The best cut between two of `cells`' values that leaves the `least` weights left and right.
+
+    Rows in neither `left_out` nor `cells` stay on the right.
+    """
     table, is_gini, tie = scorer.x_log_x, rules.criterion == GINI, rules.tolerance * parent.weight
-    least -= rules.tolerance
+    least_left, least_right = least[0] - rules.tolerance, max(least[1] - rules.tolerance, 0.0)
     right, right_terms = put_all_right(rules, scorer, parent, left_out)
     left = left_terms = 0.0
     best, position, left_weight, tried = math.inf, 0, 0.0, 0
@@ -80,7 +83,7 @@ def sweep(
         sides.left_term, sides.right_term = left_term, right_term
         left += weight
         right -= weight
-        if cells[i].code != cells[at(i + 1)].code and left >= least and right >= max(least, 0.0):
+        if cells[i].code != cells[at(i + 1)].code and left >= least_left and right >= least_right:
             tried += 1
             remaining = impurity(table, is_gini, left, left_terms) + impurity(
                 table, is_gini, right, right_terms

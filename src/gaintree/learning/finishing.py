@@ -44,7 +44,7 @@ def settle_features(nodes: Nodes, columns: Sequence[Column], algorithm: Algorith
             used[place], cut[cutting] = thresholds(columns[place], cut[cutting], above[cutting], algorithm)
         elif algorithm != "c45":
             cut[cutting] = lowered_cuts(columns[place], cut[cutting], above[cutting])
-    above[:] = NO_CUT
+    above[:], nodes.records["weak_run"] = NO_CUT, 0
     return tuple(
         Feature(
             column.name,

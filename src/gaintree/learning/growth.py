@@ -65,7 +65,7 @@ def _forget(worker: Worker) -> None:
 def grow_tree(job: Job, nursery: Nursery, n_threads: int, report: Report, stack: Array | None = None) -> None:
     """Grow the open nodes in `stack`, or the root, to their leaves."""
     if stack is None:
-        if not may_split(job.rules, nursery.sapling.counts, nursery.sapling.nodes[0]):
+        if not may_split(job.rules, nursery.sapling.nodes[0]):
             return
         stack = open_root(job)
     kernel = grow.suited_to(job.n_cells * PYTHON_SECONDS_PER_CELL)

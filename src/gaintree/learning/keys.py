@@ -32,7 +32,7 @@ class KeyMaker:
         self.feature = feature
         self._is_categorical = feature.kind.is_categorical
         self._is_float = feature.kind == Kind.NUMBER and all(
-            type(value) is float or abs(value) <= EXACT_FLOATS  # type: ignore[arg-type]
+            type(value) is float or abs(value) < EXACT_FLOATS  # type: ignore[arg-type]
             for value in feature.values
         )
 

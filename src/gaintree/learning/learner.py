@@ -22,8 +22,7 @@ from gaintree.tables.threads import thread_count
 from gaintree.tables.training import TrainingSet
 from gaintree.tables.weights import on_grid, weight_unit
 
-# How many rows' worth of its parent's probabilities a node of a compact tree starts with.
-_SMOOTHING = 3.0
+_COMPACT_SMOOTHING = 1.0
 # Weights whose mean is below this are taken to be shares, not counts of rows.
 _LEAST_MEAN_WEIGHT = 1 - 1e-9
 
@@ -109,17 +108,9 @@ def grow_and_prune(
         watch("pruned", nodes, rules)
     if settings.max_leaves is None or len(nodes.leaves) <= settings.max_leaves:
         return nodes
-    rivals = [nodes]
-    if settings.algorithm == "compact" and nodes.n_children.max() > 2:
-        # A many-way split spends leaves in lumps, so a tree without any may use a small budget better.
-        two_way = make_rules(settings, n_classes, weight, two_way_only=True)
-        rivals.append(grow(two_way))
-        watch("grown", rivals[-1], two_way)
-    cut = [
-        pruning.within_leaves(r, pruning.leaf_costs(r, rules, settings.prune), settings.max_leaves)
-        for r in rivals
-    ]
-    return min(cut, key=lambda pair: pair[1])[0]
+    return pruning.within_leaves(
+        nodes, pruning.leaf_costs(nodes, rules, settings.prune), settings.max_leaves
+    )[0]
 
 
 def _c45(nodes: Nodes, job: Job, columns: Sequence[Column], settings: Settings, watch: Watcher) -> Nodes:
@@ -147,5 +138,5 @@ def finish(nodes: Nodes, training: TrainingSet, settings: Settings, notes: tuple
     if len(nodes) == 1:
         n_values = np.array([len(column.values) + column.has_missing for column in training.features])
         notes += (stump_note(schema, settings, bool((n_values > 1).any())),)
-    smoothing = _SMOOTHING if settings.algorithm == "compact" else 0.0
+    smoothing = _COMPACT_SMOOTHING if settings.algorithm == "compact" else 0.0
     return Model(schema, settings, nodes, smoothing, notes=notes)

@@ -22,15 +22,17 @@ from gaintree.model.nodes import Array, Nodes
 
 # C4.5 keeps a subtree only if it saves more training errors than this.
 _COLLAPSE_SLACK = 0.001
+# What a leaf is charged in a tree that explains nothing.
+_CHARGE_ON_NOISE = 4.0
 _PYTHON_SECONDS_PER_NODE = 3e-5
 
 
 def leaf_costs(nodes: Nodes, rules: Record, is_estimated: bool) -> Array:
-    """What each node costs as a leaf: its training or estimated errors, and `compact`'s charge."""
+    """What each node costs as a leaf: its training or estimated errors."""
     errors = np.empty(len(nodes))
     tree = Sapling(nodes.records, nodes.routes, nodes.counts)
     leaf_errors.suited_to(len(nodes) * _PYTHON_SECONDS_PER_NODE)(rules, tree, is_estimated, errors)
-    return errors + max(float(rules.leaf_cost), 0.0) if is_estimated else errors
+    return errors
 
 
 def collapse(nodes: Nodes, rules: Record) -> Nodes:
@@ -39,8 +41,16 @@ def collapse(nodes: Nodes, rules: Record) -> Nodes:
 
 
 def prune_by_counts(nodes: Nodes, rules: Record) -> Nodes:
-    """The subtree of the least estimated cost."""
-    return _cut_back(nodes, leaf_costs(nodes, rules, True), float(rules.tolerance), is_top_down=False)
+    """The subtree with the least estimated errors plus a charge for each leaf."""
+    errors = leaf_costs(nodes, rules, True)
+    return _cut_back(nodes, errors + leaf_charge(nodes, errors), float(rules.tolerance), is_top_down=False)
+
+
+def leaf_charge(nodes: Nodes, errors: Array) -> float:
+    """In errors. It is high where the tree explains little, since small gains are then mostly luck."""
+    least = errors.copy()
+    cut_back.suited_to(len(nodes) * _PYTHON_SECONDS_PER_NODE)(_copy_to_cut(nodes).nodes, least, 0.0, False)
+    return _CHARGE_ON_NOISE * float(least[0] / errors[0])
 
 
 def _cut_back(nodes: Nodes, costs: Array, slack: float, is_top_down: bool) -> Nodes:

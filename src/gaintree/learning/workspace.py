@@ -1,6 +1,5 @@
 """Allocate what the kernels work on."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 from statistics import NormalDist
@@ -51,14 +50,8 @@ class Extent(NamedTuple):
         return cls(column.kind, len(column.values), column.has_missing)
 
 
-def leaf_cost(weight: float) -> float:
-    """What `compact` charges for a leaf, in errors."""
-    return math.pow(weight, 0.25) / 6
-
-
-def make_rules(settings: Settings, n_classes: int, weight: float, two_way_only: bool = False) -> Record:
+def make_rules(settings: Settings, n_classes: int, weight: float) -> Record:
     """`weight` is that of the whole table."""
-    is_charged = settings.algorithm == "compact" and settings.prune
     values = {
         "algorithm": _ALGORITHMS[settings.algorithm],
         "criterion": _CRITERIA[settings.criterion],
@@ -66,13 +59,11 @@ def make_rules(settings: Settings, n_classes: int, weight: float, two_way_only: 
         "label_bits": max((n_classes - 1).bit_length(), 1),
         "max_depth": NEVER if settings.max_depth is None else min(settings.max_depth, NEVER),
         "min_leaf": settings.min_leaf,
-        "min_gain": -1.0 if settings.min_gain is None else settings.min_gain,
+        "min_gain": -np.inf if settings.min_gain is None else settings.min_gain,
         "tolerance": _C45_TOLERANCE if settings.algorithm == "c45" else _TOLERANCE,
         "confidence": settings.confidence,
         "z": -NormalDist().inv_cdf(settings.confidence),
-        "leaf_cost": leaf_cost(weight) if is_charged else -1.0,
         "weight_unit": weight_unit(weight),
-        "two_way_only": two_way_only,
     }
     return np.array([tuple(values[name] for name in layout.RULES.names or ())], layout.RULES)[0]
 

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from gaintree.model.nodes import BLEND, LEAF, Array, Nodes
+from gaintree.model.nodes import BLEND, LEAF, Array, Nodes, spans
 from gaintree.model.schema import Schema, Value
 from gaintree.model.settings import Settings
 
 # Class probabilities this close to the highest are tied with it, and the first class wins.
 CLASS_TIE = 1e-9
+_FADED = 1e-30
+_BLOCK_CELLS = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,7 @@ class Model:
     schema: Schema
     settings: Settings
     nodes: Nodes
-    # How many rows' worth of its parent's probabilities each node adds to its own counts.
+    # Each node adds to its counts this many rows spread evenly, and as many spread as its parent answers.
     smoothing: float = 0.0
     # Columns whose cuts were chosen among quantiles, by place in `schema.features`.
     binned: tuple[int, ...] = ()
@@ -40,7 +42,9 @@ class Model:
     def labels(self) -> Array:
         """The index of the class that each node answers."""
         if self.smoothing:
-            return likeliest(self._smoothed)
+            n_blocks = len(self.nodes) * len(self.schema.classes) // _BLOCK_CELLS + 1
+            blocks = np.array_split(np.arange(len(self.nodes)), n_blocks)
+            return np.concatenate([likeliest(self.probabilities(block)) for block in blocks])
         nodes, owner = self.nodes, self.nodes.count_owner
         weights = nodes.counts["weight"]
         heaviest = np.zeros(len(nodes))
@@ -55,26 +59,26 @@ class Model:
 
     def probabilities(self, which: Array) -> Array:
         """A row of class probabilities for each of the given nodes."""
-        if self.smoothing:
-            return np.asarray(self._smoothed[which])
-        which = self._speaker(which)
-        weights = self.nodes.class_weights(which, len(self.schema.classes))
-        return np.asarray(weights / self.nodes.weight[which, None])
+        nodes, which = self.nodes, self._speaker(which)
+        table = np.zeros((len(which), len(self.schema.classes)))
+        rows, influence, evenly = np.arange(len(which)), np.ones(len(which)), np.zeros(len(which))
+        # Each round adds the counts of the next ancestor, whose influence soon fades.
+        while len(rows):
+            borrowed = np.where(which > 0, self.smoothing, 0.0)
+            weight, sizes = nodes.weight[which] + borrowed + self.smoothing, nodes.records["n_counts"][which]
+            own = spans(nodes.records["first_count"][which], sizes)
+            shares = nodes.counts["weight"][own] / np.repeat(weight, sizes) * np.repeat(influence, sizes)
+            table[np.repeat(rows, sizes), nodes.counts["label"][own]] += shares
+            evenly[rows] += influence * self.smoothing / weight
+            influence = influence * borrowed / weight
+            is_felt = influence > _FADED
+            rows, which, influence = rows[is_felt], nodes.parent[which[is_felt]], influence[is_felt]
+        table += evenly[:, None] / table.shape[1]
+        return table
 
     def _speaker(self, which: Array) -> Array:
         """An empty branch answers as its parent does."""
         return np.where(self.nodes.weight[which] > 0, which, self.nodes.parent[which])
-
-    @cached_property
-    def _smoothed(self) -> Array:
-        nodes = self.nodes
-        table = nodes.class_weights(np.arange(len(nodes)), len(self.schema.classes))
-        root, *levels = nodes.levels()
-        table[root] /= nodes.weight[0]
-        for level in levels:
-            table[level] += self.smoothing * table[nodes.parent[level]]
-            table[level] /= nodes.weight[level, None] + self.smoothing
-        return table
 
 
 def likeliest(probabilities: Array) -> Array:

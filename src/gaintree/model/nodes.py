@@ -45,6 +45,8 @@ NODE = record(
     first_count=np.int32,
     n_counts=np.int32,
     depth=np.int32,
+    # While growing, how many weak splits in a row lead to this node.
+    weak_run=np.int32,
 )
 # A node's routes ascend by code.
 ROUTE = record(code=np.int32, branch=np.int32)
