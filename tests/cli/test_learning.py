@@ -94,7 +94,8 @@ def test_evaluate_a_saved_model(run, model, folder):
     expected = f"{gt.evaluate(WEATHER, tree=gt.load(model))}\n"
     header, *rows = WEATHER.read_text().upper().replace("PLAY", "truth").split()
     (folder / "test.csv").write_text("\n".join([f"{header},w", *(f"{row},1" for row in rows)]))
-    assert run("evaluate test.csv --model model.json --target truth --weights w").stdout == expected
+    assert run("evaluate test.csv --model model.json --target truth").stdout == expected
+    assert "weighted rows" in run("evaluate test.csv -m model.json -t truth --weights w").stdout
     run("evaluate test.csv --model model.json", fails_with="'play'")
 
 

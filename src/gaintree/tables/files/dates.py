@@ -23,7 +23,10 @@ _SPELLINGS = (
     (rf"{_DAY}[-/. ]*{_MONTH}[-/, ]*{_YEAR}", "dmy"),
     (rf"{_MONTH}[-/ ]{_DAY}[-/, ]+{_YEAR}", "mdy"),
 )
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_DAY_NAMES = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = rf"(?:(?:{'|'.join(_DAY_NAMES)})[a-z]*,? )?"
+# How a date starts if not with a digit.
+DATE_WORD = "|".join(_MONTH_NAMES + _DAY_NAMES)
 _CLOCK = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?([ap]m)? ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?"
 _DATE = rf"(?i){_WEEKDAY}(?:{'|'.join(pattern for pattern, _ in _SPELLINGS)})(?:(?:t|,? +){_CLOCK})?"
 _PARTS = re.compile(rf"{_WEEKDAY}(.+?)(?:(?:t|,? +){_CLOCK})?", re.I)

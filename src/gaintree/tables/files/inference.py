@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from gaintree.model.errors import counted
 from gaintree.tables.files.arrays import Column, count_true, first_true, matches
-from gaintree.tables.files.dates import are_durations, dates, durations, iso_dates, look_like_dates
+from gaintree.tables.files.dates import DATE_WORD, are_durations, dates, durations, iso_dates, look_like_dates
 from gaintree.tables.files.numbers import Notation, Numerals, plain_numbers, without_gaps
 from gaintree.tables.files.plain import is_cased_alike, is_tidy
 from gaintree.tables.files.problems import CellError
@@ -16,7 +16,7 @@ from gaintree.tables.files.text import fold, tidy
 # More distinct numbers than this are a measurement. Fewer may be levels, as in 1, 2, 3, more.
 _MOST_LEVELS = 10
 _NUMBER_WITH_UNIT = r"^[-+]?\d[\d.,]* ?(?P<unit>[^\d\s.,]{1,12})$"
-_MAY_BE_QUANTITY = r"(?s)\PL*\p{Nd}.*"
+_QUANTITY_START = rf"(?i)^(?:[^a-z]*|(?:{DATE_WORD}).*)[0-9０-９]"
 _SAMPLE = 2000
 FIX_CELL = "Correct the cell, or leave it empty if the value is missing."
 
@@ -87,17 +87,20 @@ def _is_plain_text(cells: Column) -> bool:
     step = len(cells) // 10
     runs = [chunk for at in range(10) for chunk in cells[at * step :][: _SAMPLE // 10].chunks]
     sample = pc.unique(pa.concat_arrays(runs)).drop_null()
-    may_be_quantity = pc.or_(matches(sample, _MAY_BE_QUANTITY), look_like_dates(sample))
-    if not len(without_gaps(sample).drop_null()) or pc.any(may_be_quantity).as_py():
+    if not len(without_gaps(sample).drop_null()) or _may_hold_quantities(sample):
         return False
     return is_tidy(cells) and (len(sample) == _SAMPLE or is_cased_alike(cells))
 
 
+def _may_hold_quantities(texts: Column) -> bool:
+    return bool(pc.any(pc.match_substring_regex(texts, _QUANTITY_START)).as_py())
+
+
 def _quantities(distinct: Distinct, notation: Notation) -> Column | None:
     """The distinct cells as numbers, dates or durations, or None if they are text."""
-    texts = without_gaps(distinct.texts)
-    if not pc.any(pc.match_substring_regex(texts, r"\p{Nd}")).as_py():
+    if not _may_hold_quantities(distinct.texts):
         return None
+    texts = without_gaps(distinct.texts)
     numerals = Numerals(texts)
     if numerals.has_digits:
         if numerals.are_codes:

@@ -19,9 +19,10 @@ def tidy_text(text: str) -> str:
 def tidy(texts: Column) -> Column:
     """The texts as `tidy_text` leaves them, with null for an empty one and for `?`."""
     texts = pc.utf8_trim(texts, _PADDING)
-    texts = rewrite_where(
-        pc.match_substring_regex(texts, r"[\pM\x{a0}\r\x{1100}-\x{11ff}]"), texts, tidy_text
-    )
+    # Compiling the pattern takes longer than tidying a short column.
+    if not pc.all(pc.ascii_is_printable(texts)).as_py():
+        may_change = pc.match_substring_regex(texts, r"[\pM\x{a0}\r\x{1100}-\x{11ff}]")
+        texts = rewrite_where(may_change, texts, tidy_text)
     is_empty = pc.invert(pc.binary_length(texts).cast("bool"))
     return null_where(pc.or_(is_empty, pc.is_in(texts, value_set=_MISSING)), texts)
 
