@@ -88,10 +88,17 @@ def test_without_a_chinese_font_the_call_names_one(tmp_path):
     command = [sys.executable, "-c", DRAW_CHINESE]
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, check=True)
     said, displayed = json.loads(run.stdout)
+    assert run.stderr == b""
     assert list(said) == ["tree.png", "tree.pdf", "tree.svg"]
     assert all("fonts-noto-cjk" in message for message in said.values())
     assert not list(tmp_path.glob("*.p??"))
     assert "清晰" in every_line(displayed)
+
+
+def test_an_accent_of_no_width_draws_quietly(capfd):
+    require_font("a", "a Latin font")
+    assert gt.fit({"x": [1], "y": ["e\u0301"]}).plot().to_png(50).startswith(b"\x89PNG")
+    assert capfd.readouterr().err == ""
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS draws with its own text engine")

@@ -65,7 +65,7 @@ def leaves_below(nodes: Nodes) -> Array:
     leaves = (nodes.feature == LEAF).astype(np.int64)
     for level in reversed(list(nodes.levels())[1:]):
         np.add.at(leaves, nodes.parent[level], leaves[level])
-    return leaves
+    return np.asarray(leaves)
 
 
 def _part(nodes: Nodes, every: list[Branch], room: int, must_open: bool) -> int:

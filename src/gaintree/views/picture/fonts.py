@@ -23,12 +23,12 @@ def font_advice(texts: Iterable[str], font: str) -> str | None:
     # On macOS, Graphviz draws with the system's own text engine, whose fonts cover every common script.
     if sys.platform == "darwin":
         return None
-    letters = sorted(set("".join(texts)))
+    letters = sorted(letter for letter in set("".join(texts)) if not letter.isspace())
     if not _draws_boxes(letters, font):
         return None
     # Chinese first: its font has Latin letters too, so one package cures both.
     letters.sort(key=lambda letter: not _FIRST_CJK <= letter <= _LAST_CJK)
-    lacking = list(islice((c for c in letters if not c.isspace() and _draws_boxes([c], font)), 5))
+    lacking = list(islice((c for c in letters if _draws_boxes([c], font)), 5))
     if _FIRST_CJK <= lacking[0] <= _LAST_CJK:
         name, package = "Noto Sans CJK SC", "fonts-noto-cjk"
     elif lacking[0].isascii():
@@ -43,6 +43,7 @@ def font_advice(texts: Iterable[str], font: str) -> str | None:
 
 def _draws_boxes(letters: list[str], font: str) -> bool:
     """Ask the renderer itself. It fills the letters that it has, and strokes a box for one that it lacks."""
-    label = "<br/>".join(escape(letter) for letter in letters if not letter.isspace())
+    # Graphviz cannot measure a line of no width, such as an accent alone, so a space goes before each letter.
+    label = "<br/>".join(f" {escape(letter)}" for letter in letters)
     source = f'digraph {{ bgcolor=transparent; a [shape=plain pos="0,0" fontname="{font}" label=<{label}>] }}'
     return b"stroke-width" in render(source, "svg:cairo")
