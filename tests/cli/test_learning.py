@@ -78,6 +78,9 @@ def test_errors(run, folder, command, message):
 
 def test_steps(run, folder):
     assert run("steps weather.csv").stdout.strip() == str(gt.steps(WEATHER)).strip()
+    shown = gt.steps(WEATHER, show_depth=1, show_candidates=2, show_branches=2)
+    flags = "--show-depth 1 --show-candidates 2 --show-branches 2"
+    assert run(f"steps weather.csv {flags}").stdout.strip() == str(shown).strip()
     run("steps weather.csv --lang zh -o steps.md")
     assert (folder / "steps.md").read_text("utf-8").strip() == gt.steps(
         WEATHER, lang="zh"

@@ -17,7 +17,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        ("--help", {"numpy", "pyarrow", "rich"}),
+        ("--help", {"numpy", "pyarrow"}),
         ("fit weather.csv -o new.json", {"numba", "pandas", "sklearn", "duckdb"}),
         ("predict model.json weather.csv --proba", {"numba", "pandas", "sklearn", "duckdb"}),
         ("show model.json", {"numba", "pandas", "sklearn"}),

@@ -57,13 +57,21 @@ def steps(
     reading: Given,
     output: Output = None,
     lang: Language = None,
+    show_depth: Annotated[int | None, Option(metavar="N", help="How many levels to work.")] = None,
+    show_candidates: Annotated[
+        int | None, Option(metavar="N", help="How many candidates at a node get their sums.")
+    ] = None,
+    show_branches: Annotated[
+        int | None, Option(metavar="N", help="How many branches of a split to show.")
+    ] = None,
     markdown: Annotated[
         bool, Option("--markdown", help="Markdown with formulas, as -o FILE.md gives.")
     ] = False,
 ) -> None:
     """Show the working at each node: entropies, gains and choices."""
     check_output(output, file)
-    working = gaintree.steps(_table(file, reading, fitting), **_set(lang=lang), **fitting)
+    shown = _set(show_depth=show_depth, show_candidates=show_candidates, show_branches=show_branches)
+    working = gaintree.steps(_table(file, reading, fitting), **_set(lang=lang), **shown, **fitting)
     emit(working.to_markdown() if markdown or suffix(output) == ".md" else str(working), output)
 
 

@@ -43,7 +43,9 @@ class DayOrderError(CellError):
 def iso_dates(cells: Column) -> Column | None:
     """The quick way, for dates that Arrow reads as they stand."""
     sample = cells[:100].drop_null()
-    for kind in _ISO_TYPES if len(sample) else ():
+    if not len(sample) or not sample[0].as_py()[:4].isdigit():
+        return None
+    for kind in _ISO_TYPES:
         if try_cast(sample, kind) is not None and (dates := try_cast(cells, kind)) is not None:
             return dates
     return None
