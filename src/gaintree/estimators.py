@@ -70,7 +70,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn `tree_`. `y` and `sample_weight` may be names of columns of `X`, which are then no features."""
+        """Learn `tree_`. `y` and `sample_weight` may name columns of `X`, which are then no features."""
         if y is None:
             raise GaintreeError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None. "

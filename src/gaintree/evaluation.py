@@ -118,13 +118,12 @@ def evaluate(
 def _score(model: Model, data: Any, target: Name | None, options: Mapping[str, Any]) -> Scores:
     schema, weights = model.schema, options.get("weights")
     if is_path(data):
-        from gaintree.tables.files import read_file, read_for_model
+        from gaintree.tables.files import read_for_model
 
-        if is_name(weights):
-            weights = _column(as_frame(read_file(data)), weights, "weights column")
         needed = [schema.features[place].name for place in model.tested]
-        data = read_for_model(data, schema, needed=needed, target=None if target is None else str(target))
-        target = None
+        names = {"target": target, "weights": weights}
+        named: dict[str, Any] = {role: str(name) for role, name in names.items() if is_name(name)}
+        data, target = read_for_model(data, schema, needed=needed, **named), None
     frame = as_frame(data, options.get("columns"))
     if frame.n_rows == 0:
         raise GaintreeError("The table is empty: it has no rows to score.")

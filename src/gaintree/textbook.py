@@ -14,8 +14,7 @@ import numpy as np
 
 from gaintree.fitting import fit
 from gaintree.kernels.routing import UNSEEN
-from gaintree.kernels.scoring import choose, merit
-from gaintree.learning.growth import Job
+from gaintree.kernels.scoring import merit
 from gaintree.learning.inspection import Examiner, impurity
 from gaintree.learning.keys import KeyMaker
 from gaintree.learning.learner import pose
@@ -66,7 +65,7 @@ def information_gain(
         )
     pair = (place, target_place)
     both = Frame(tuple(frame.names[p] for p in pair), frame.n_rows, lambda own: frame.column(pair[own]))
-    return float(_score(both, 1)[2]["gain"][0])
+    return float(_examine(both, 1)[1].candidates()["gain"][0])
 
 
 def gain_table(
@@ -75,9 +74,9 @@ def gain_table(
     """Each feature's `gain`, `split_info` and `gain_ratio`, in the order of the table's columns."""
     import pandas as pd
 
-    names, _, candidates = _score(*_table(data, target, columns))
+    names, examiner = _examine(*_table(data, target, columns))
     rules = make_rules(_BY_RATIO, 1, 1.0)
-    figures = [(each.gain, each.split_info, merit(rules, each)) for each in candidates]
+    figures = [(each.gain, each.split_info, merit(rules, each)) for each in examiner.candidates()]
     return pd.DataFrame(
         np.array(figures).reshape(-1, 3),
         pd.Index(names, name="feature"),
@@ -87,10 +86,10 @@ def gain_table(
 
 def best_feature(data: Any, target: Name | None = None, *, columns: Iterable[Name] | None = None) -> Name:
     """The feature of the highest gain. Of tied ones, the first that has two values or more."""
-    names, job, candidates = _score(*_table(data, target, columns))
+    names, examiner = _examine(*_table(data, target, columns))
     if not names:
         raise GaintreeError("The table has no feature left, only its target. Make a leaf with `majority`.")
-    chosen = choose(job.rules, job.table.columns, candidates)
+    chosen = examiner.best(examiner.candidates())
     return names[0 if chosen == LEAF else chosen]
 
 
@@ -118,7 +117,7 @@ def build_tree(
     *,
     columns: Iterable[Name] | None = None,
 ) -> Any:
-    """ID3's tree as `{feature: {value: subtree or label}}`, or a label alone. Missing values have key None."""
+    """ID3's tree as `{feature: {value: subtree or label}}`, or one label. A missing value's key is None."""
     frame, place = _table(data, target, columns)
     limits: dict[str, Any] = {"max_depth": max_depth, "min_gain": min_gain}
     return fit(frame, frame.names[place], "id3", categorical=frame.names, keep="all", **limits).to_dict()
@@ -142,15 +141,15 @@ def _place(frame: Frame, feature: Name) -> int:
     return int(feature) if is_position and frame.find(feature) is None else frame.place(feature, "feature")
 
 
-def _score(frame: Frame, target: int) -> tuple[list[Name], Job, Array]:
-    """The features' names, and each one's split of the whole table."""
+def _examine(frame: Frame, target: int) -> tuple[list[Name], Examiner]:
+    """The features' names, and the whole table as one node."""
     name = frame.names[target]
     training = prepare(frame, name, categorical=[name], keep="all")
     # Codes alone are scored, so numbers need not be turned into categories one by one.
     features = tuple(replace(column, kind=Kind.CATEGORY) for column in training.features)
     n_threads = thread_count(None, training.n_rows * len(features))
     job = pose(replace(training, features=features), _ID3, n_threads).job
-    return [column.name for column in features], job, Examiner(job).candidates()
+    return [column.name for column in features], Examiner(job)
 
 
 def _label_counts(data: Any, target: Name | None, columns: Iterable[Name] | None) -> tuple[Column, Array]:

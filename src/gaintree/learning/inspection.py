@@ -6,6 +6,7 @@ import numpy as np
 
 from gaintree.kernels.growing import SCORE_ONE, SPLIT_ONE, UNSPENT, grow
 from gaintree.kernels.layout import NO_SPLIT, Record
+from gaintree.kernels.scoring import choose
 from gaintree.learning.growth import PYTHON_SECONDS_PER_CELL, Job, assign, open_root
 from gaintree.learning.importance import weighted_impurities
 from gaintree.learning.nursery import Nursery, seed
@@ -44,6 +45,10 @@ class Examiner:
             first = first + int(scored[-1]) + 1 if len(scored) else len(found)
         return found
 
+    def best(self, candidates: Array) -> int:
+        """The column that the learner would choose among these, or LEAF."""
+        return choose(self._job.rules, self._job.table.columns, candidates, self._root().records[0])
+
     def split(self, feature: int) -> Nodes:
         """The node with the children that a candidate column would give it, whether or not it is the best."""
         only = slice(feature, feature + 1)
@@ -58,10 +63,13 @@ class Examiner:
             self._kernel(1)(rules, table, nursery.sapling, self._worker, SPLIT_ONE)
         return nursery.nodes()
 
-    def _score(self, features: slice) -> Nursery:
-        job, root = self._job, seed(self.class_weights)
+    def _root(self) -> Nodes:
+        root = seed(self.class_weights)
         root.records["depth"] = self._depth
-        nursery = Nursery(root, 0)
+        return root
+
+    def _score(self, features: slice) -> Nursery:
+        job, nursery = self._job, Nursery(self._root(), 0)
         # The room that it was given in an earlier nursery is gone.
         self._worker = self._worker._replace(state=self._fresh_state.copy())
         worker = self._worker = assign(self._worker, open_root(job), job.entries)
