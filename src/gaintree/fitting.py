@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+from gaintree.engines.files import open_if_large
 from gaintree.learning.learner import learn
 from gaintree.model.schema import Name
 from gaintree.model.settings import Algorithm, Criterion, Settings
 from gaintree.tables.roles import Names
+from gaintree.tables.sources import is_engine_table, is_path
 from gaintree.tables.training import prepare
 from gaintree.tables.weights import ClassWeight
 from gaintree.tree import Tree
@@ -39,7 +41,7 @@ def fit(
 
     Args:
         data: A pandas or polars DataFrame, an Arrow table, a dict of columns, a 2-D array, a list of rows or
-            of dicts, a file path, a DuckDB relation or a Spark DataFrame.
+            of dicts, a file path or pattern, a DuckDB relation or a Spark DataFrame.
         target: The column to predict; the last one by default.
         algorithm: "compact" for a small accurate tree, "id3" for the textbook's, or "c45" for J48's.
         weights: A column's name, or a number for each row. A weight counts as so many repetitions.
@@ -57,8 +59,10 @@ def fit(
         columns: Names for the columns of an array or a list of rows, with or without the target's.
         n_jobs: How many threads to use; every core by default.
         progress: Show a bar on standard error if the fit takes long.
-        local_rows: On DuckDB and Spark, how many rows may be fetched to finish the tree in memory.
-        max_bins: On DuckDB and Spark, the most distinct numbers in a column that are cut exactly.
+        local_rows: On DuckDB and Spark, how many rows may be fetched at once to finish the tree in memory.
+            The default is about 500 MB of them. It does not change the tree.
+        max_bins: On DuckDB and Spark, the most distinct numbers in a column that are cut exactly; 4,096
+            by default. A column with more is cut at quantiles.
     """
     settings = Settings.of(
         algorithm,
@@ -71,6 +75,28 @@ def fit(
         min_gain=min_gain,
     )
     reading: dict[str, Any] = {"weights": weights, "categorical": categorical, "ignore": ignore, "keep": keep}
+    if (
+        is_path(data)
+        and (relation := open_if_large(data, categorical=categorical, ignore=ignore)) is not None
+    ):
+        data = relation
+    if is_engine_table(data):
+        from gaintree.engines.learner import learn_in_batches
+
+        return Tree(
+            learn_in_batches(
+                data,
+                target,
+                settings,
+                reading,
+                class_weight=class_weight,
+                columns=columns,
+                n_jobs=n_jobs,
+                progress=progress,
+                local_rows=local_rows,
+                max_bins=max_bins,
+            )
+        )
     return Tree(
         learn(
             prepare(data, target, columns=columns, n_jobs=n_jobs, **reading).with_class_weight(class_weight),

@@ -1,6 +1,5 @@
 """The files that a command reads and writes."""
 
-import glob
 import os
 import stat
 import sys
@@ -11,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 from gaintree.cli.flags import Given
 from gaintree.cli.process import note
+from gaintree.engines.files import files_matching, open_if_large
 from gaintree.model.errors import GaintreeError
 from gaintree.tables.writing import replacing
 
@@ -24,17 +24,13 @@ PICTURES = (".svg", ".png", ".pdf")
 def training_table(file: str, reading: Given, fitting: Given) -> Any:
     from gaintree.tables.files import read_file
 
-    return read_file(file, categorical=fitting.get("categorical"), ignore=fitting.get("ignore"), **reading)
+    options = {role: fitting.get(role) for role in ("categorical", "ignore")} | reading
+    relation = open_if_large(file, **options)
+    return read_file(file, **options) if relation is None else relation
 
 
 def tested_names(tree: "Tree") -> list[str | int]:
     return [tree.model.schema.features[place].name for place in tree.model.tested]
-
-
-def files_matching(file: str) -> list[str]:
-    """The files that a pattern such as `data/*.parquet` stands for, or else the name itself."""
-    name = os.path.expanduser(file)
-    return [file] if os.path.exists(name) else sorted(glob.glob(name, recursive=True)) or [file]
 
 
 def suffix(output: str | None) -> str:

@@ -131,11 +131,11 @@ def _set(**flags: Any) -> Given:
 def _table(file: str, reading: Given, fitting: Given) -> Any:
     """The file's table. The target is named before the work starts, so that a wrong one can be stopped."""
     from gaintree.tables.roles import assign_roles
-    from gaintree.tables.sources import as_frame
+    from gaintree.tables.sources import header_of
 
     fitting.setdefault("progress", True)
     table = training_table(file, reading, fitting)
-    frame, target = as_frame(table), fitting.get("target")
+    frame, target = header_of(table), fitting.get("target")
     roles = assign_roles(frame, target, fitting.get("weights"), ignore=fitting.get("ignore"))
     hint = " (the last column; choose another with --target)" if target is None else ""
     note(f"Target: {frame.names[roles.target]}{hint}")

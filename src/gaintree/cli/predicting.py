@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import gaintree
-from gaintree.cli.files import check_output, destination, files_matching, is_redirected, suffix
+from gaintree.cli.files import check_output, destination, is_redirected, suffix
 from gaintree.cli.flags import File, Given, ModelFile, Reading, with_flags
+from gaintree.engines.files import files_matching
 from gaintree.model.errors import GaintreeError
 
 if TYPE_CHECKING:

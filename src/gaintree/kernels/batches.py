@@ -83,7 +83,7 @@ def split_counted(rules: Record, columns: Array, sapling: Sapling, worker: Worke
 
 
 @entry(compile_seconds=1)
-def mark_open(rules: Record, nodes: Array, counts: Array, is_open: Array) -> None:
+def mark_open(rules: Record, nodes: Array, is_open: Array) -> None:
     for place in range(len(nodes)):
         is_open[place] = may_split(rules, nodes[place])
 

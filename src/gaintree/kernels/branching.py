@@ -18,7 +18,7 @@ _SHARED = -1
 def make_leaf(node: Record) -> None:
     node.feature, node.missing, node.other = LEAF, STOP, STOP
     node.cut = node.above = NO_CUT
-    node.first_child = node.n_children = node.first_route = node.n_routes = node.weak_run = 0
+    node.first_child = node.n_children = node.first_route = node.n_routes = 0
 
 
 @kernel
@@ -121,7 +121,7 @@ def _add_children(sapling: Sapling, state: Record, parent: Record, shared: Array
         if i + 1 == len(cells) or cells[at(i + 1)].code != cells[i].code:
             child = sapling.nodes[at(state.next_node)]
             make_leaf(child)
-            child.depth, child.first_count = parent.depth + 1, state.next_count
+            child.depth, child.first_count, child.weak_run = parent.depth + 1, state.next_count, 0
             _merge_counts(sapling.counts, child, cells[start : i + 1], shared, weight / known_weight)
             state.next_node += 1
             state.next_count += child.n_counts

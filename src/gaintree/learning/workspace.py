@@ -120,13 +120,26 @@ def make_entries(labels: Array, weights: Array | None) -> Array:
     return entries
 
 
+def make_rows(rules: Record, columns: Array, entries: Array, n_rows: int) -> Rows:
+    """Room to deal out nodes of up to `n_rows` rows."""
+    n_categories = max((n_keys for _, n_keys, _, _, is_cut, *_ in columns.tolist() if not is_cut), default=0)
+    n_categories = (n_categories >> int(rules.label_bits)) + 1
+    return Rows(
+        entries,
+        np.empty(len(entries) and n_rows, layout.ENTRY),
+        np.zeros(n_categories, np.int32),
+        np.empty(n_categories + 6, np.int64),
+        np.empty(_STACK, layout.OPEN),
+    )
+
+
 def make_worker(rules: Record, columns: Array, entries: Array, n_rows: int) -> Worker:
     """Room for nodes of up to `n_rows` rows. Memory that is never touched is never taken."""
     described = columns.tolist()
     most_keys = max((n_keys for _, n_keys, *_ in described), default=0)
     n_kept = max((offset + n_keys for _, n_keys, offset, *_ in described if offset >= 0), default=0)
-    n_categories = max((n_keys for _, n_keys, _, _, is_cut, *_ in described if not is_cut), default=0)
-    n_categories = (n_categories >> int(rules.label_bits)) + 1
+    rows = make_rows(rules, columns, entries, n_rows)
+    n_categories = len(rows.branch_of_code)
     n_tallied = min(most_keys, _KEYS_IN_TALLY)
     # Sorting starts with a cell for each row; the other ways make at most one for each key.
     n_cells = (n_rows if most_keys > n_tallied else min(n_rows, most_keys)) + 1
@@ -134,13 +147,7 @@ def make_worker(rules: Record, columns: Array, entries: Array, n_rows: int) -> W
     state["pause_at"] = NEVER
     return Worker(
         state,
-        Rows(
-            entries,
-            np.empty(len(entries) and n_rows, layout.ENTRY),
-            np.zeros(n_categories, np.int32),
-            np.empty(n_categories + 6, np.int64),
-            np.empty(_STACK, layout.OPEN),
-        ),
+        rows,
         Counter(
             np.empty(n_kept),
             np.zeros(n_tallied),

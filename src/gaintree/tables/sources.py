@@ -76,6 +76,12 @@ def as_frame(data: Any, columns: Iterable[Name] | None = None) -> Frame:
     return frame
 
 
+def header_of(data: Any, columns: Iterable[Name] | None = None) -> Frame:
+    """A frame that may have names alone, so that an engine's table is not fetched."""
+    names_only = Frame(tuple(data.columns), 0, lambda _: []) if is_engine_table(data) else data
+    return as_frame(names_only, columns)
+
+
 def _recognised(data: Any) -> Frame:
     if isinstance(data, Frame):
         return data

@@ -116,11 +116,11 @@ def report_unlabelled(n_unlabelled: int, n_rows: int, target: Name) -> None:
         warn(f"{counted(n_unlabelled, 'row')} without a label in {target!r} {verb} left out.")
 
 
-def as_classes(column: Column, n_rows: int, is_declared: bool) -> Column:
-    """The target as categories in ascending order, or the reason why it cannot be."""
+def as_classes(column: Column, n_rows: int, is_declared: bool, n_distinct: int | None = None) -> Column:
+    """The target as categories in ascending order. Give `n_distinct` if its values are a sample."""
     is_measured = not column.kind.is_categorical and not is_declared
     screening.check_target(
-        column.name, len(column.values), n_rows, is_measured, is_measured and column.is_whole
+        column.name, n_distinct or len(column.values), n_rows, is_measured, is_measured and column.is_whole
     )
     if column.kind == Kind.ORDERED:
         return encode(column.name, Labels([None, *column.plain_values()], column.codes))

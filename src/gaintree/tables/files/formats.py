@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from pathlib import Path
 
 from gaintree.model.errors import GaintreeError
 from gaintree.tables.files.cells import Cells
@@ -41,13 +42,17 @@ def open_cells(path: FilePath, options: Options, expected: Collection[str] = ())
             raise GaintreeError(
                 f"{label} is not a workbook, so it has no sheets. Leave out `sheet` (--sheet)."
             )
-        elif _PARQUET.match(head(file)):
+        elif is_parquet(file):
             from gaintree.tables.files.parquet import Parquet
 
             yield Parquet(label, file)
         else:
             with utf8_file(file, options.encoding, label) as text:
                 yield _text_cells(label, text, options, expected)
+
+
+def is_parquet(file: Path) -> bool:
+    return bool(_PARQUET.match(head(file)))
 
 
 def _text_cells(label: str, file: Utf8File, options: Options, expected: Collection[str]) -> Cells:

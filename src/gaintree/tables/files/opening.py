@@ -49,7 +49,7 @@ def plain_file(path: FilePath) -> Iterator[Path]:
         if not stream.seekable():
             with _copy_of(stream) as copy, plain_file(copy) as plain:
                 yield plain
-        elif head(file).startswith(_GZIP):
+        elif is_gzip(file):
             with _unzipped(stream, label_of(path)) as copy:
                 yield copy
         else:
@@ -82,6 +82,10 @@ def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Utf8File
             f"{label} is not {encoding} text throughout ({error}). "
             "Name its encoding with `encoding` (--encoding), or save it as UTF-8."
         ) from None
+
+
+def is_gzip(file: Path) -> bool:
+    return head(file).startswith(_GZIP)
 
 
 def head(file: Path) -> bytes:

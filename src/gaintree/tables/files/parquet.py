@@ -15,6 +15,11 @@ from gaintree.tables.files.opening import arrow_file
 _BATCH_CELLS = 1_000_000
 
 
+def is_index(name: str) -> bool:
+    """pandas stores a frame's unnamed index as a column; it was never one of the table's."""
+    return name.startswith("__index_level_")
+
+
 class Parquet(Cells):
     def __init__(self, label: str, file: Path) -> None:
         super().__init__(label)
@@ -24,8 +29,7 @@ class Parquet(Cells):
             schema = parquet.schema_arrow
             limits.ROWS.check(parquet.metadata.num_rows, label)
         limits.COLUMNS.check(len(schema), label)
-        # pandas stores a frame's unnamed index as a column; it was never one of the table's.
-        self._stored = [at for at, name in enumerate(schema.names) if not name.startswith("__index_level_")]
+        self._stored = [at for at, name in enumerate(schema.names) if not is_index(name)]
         self.names = [schema.names[at] for at in self._stored]
         self.nested = {
             place: 0 for place, at in enumerate(self._stored) if pa.types.is_nested(schema.types[at])

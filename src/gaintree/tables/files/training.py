@@ -32,35 +32,35 @@ def read_file(path: FilePath, *, categorical: Names = None, ignore: Names = None
     """The file's table, as `read_table` reads it. Columns in `ignore` stay, unchecked, for `fit` to list."""
     settled = Options.of(**options)
     with open_cells(path, settled) as cells:
-        names = [cells.name(place) for place in cells.places]
-        ignored = _chosen(ignore, names)
-        declared = (
-            set(names)
-            if isinstance(categorical, str) and categorical == "all"
-            else _chosen(categorical, names)
-        )
-        for name, count in Counter(names).items():
-            if count > 1 and name not in ignored:
-                refuse_duplicate(cells, name)
-        places = dict(zip(names, cells.places, strict=True))
-        body, notation = Body(cells), notation_of(cells, settled)
+        return typed_table(cells, settled, categorical, ignore)
 
-        def read(name: str) -> Column:
-            column = body.table.column(places[name])
-            if name in ignored:
-                return column
-            refuse_nested(cells, places[name])
-            with locating(cells, places[name], column, also=_WAYS_OUT):
-                return _typed(cells, places[name], body.rows_of(column), notation, name in declared)
 
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            columns = dict(zip(places, pool.map(read, places), strict=True))
-        for name, column in columns.items():
-            if name in ignored:
-                columns[name] = body.rows_of(column)
-            elif name in declared:
-                _warn_of_case(cells, places[name], column, body)
-        return pa.Table.from_arrays(list(columns.values()), names=list(columns))
+def typed_table(cells: Cells, options: Options, categorical: Names, ignore: Names) -> pa.Table:
+    names = [cells.name(place) for place in cells.places]
+    ignored = _chosen(ignore, names)
+    declared = declared_names(categorical, names)
+    for name, count in Counter(names).items():
+        if count > 1 and name not in ignored:
+            refuse_duplicate(cells, name)
+    places = dict(zip(names, cells.places, strict=True))
+    body, notation = Body(cells), notation_of(cells, options)
+
+    def read(name: str) -> Column:
+        column = body.table.column(places[name])
+        if name in ignored:
+            return column
+        refuse_nested(cells, places[name])
+        with locating(cells, places[name], column, also=_WAYS_OUT):
+            return _typed(cells, places[name], body.rows_of(column), notation, name in declared)
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        columns = dict(zip(places, pool.map(read, places), strict=True))
+    for name, column in columns.items():
+        if name in ignored:
+            columns[name] = body.rows_of(column)
+        elif name in declared:
+            _warn_of_case(cells, places[name], column, body)
+    return pa.Table.from_arrays(list(columns.values()), names=list(columns))
 
 
 def read_table(
@@ -102,6 +102,11 @@ def read_table(
             nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
             frame[name] = column.to_pandas(types_mapper=nullable.get)
     return frame
+
+
+def declared_names(categorical: Names, names: list[str]) -> set[str]:
+    is_all = isinstance(categorical, str) and categorical == "all"
+    return set(names) if is_all else _chosen(categorical, names)
 
 
 def _chosen(wanted: Names, names: list[str]) -> set[str]:

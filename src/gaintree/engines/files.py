@@ -1,0 +1,70 @@
+"""Which files go through DuckDB: several named by a pattern, or one too large for memory."""
+
+import glob
+import os
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from gaintree.model.errors import GaintreeError, warn
+
+_INSTALL = 'Install it with `pip install "gaintree[duckdb]"`.'
+# What reading a file and fitting it takes, in bytes of memory.
+_PER_BYTE_OF_TEXT = 5
+_PER_BYTE_OF_GZIP = 30
+_PER_PARQUET_CELL = 24
+# A smaller file is read without a second look, and a smaller need is met by any machine.
+_SMALL_FILE_BYTES = 1 << 20
+_SMALL_NEED_BYTES = 1 << 29
+_WORRYING_NEED_BYTES = 1 << 33
+
+
+def files_matching(file: str) -> list[str]:
+    """The files that a pattern such as `data/*.parquet` stands for, or else the name itself."""
+    name = os.path.expanduser(file)
+    return [file] if os.path.exists(name) else sorted(glob.glob(name, recursive=True)) or [file]
+
+
+def open_if_large(path: str | os.PathLike[str], **options: Any) -> Any:
+    """A DuckDB relation, or None for a file that is better read whole. The options are `read_file`'s."""
+    label = os.fspath(path)
+    matches = files_matching(label)
+    files = [file for file in (Path(match).expanduser() for match in matches) if file.is_file()]
+    if not files or (matches == [label] and not _is_too_large(files[0])):
+        return None
+    if not find_spec("duckdb"):
+        raise GaintreeError(f"Reading the files {label} as one table needs DuckDB. {_INSTALL}")
+    from gaintree.engines.loading import load
+
+    return load(label, files, **options)
+
+
+def _is_too_large(file: Path) -> bool:
+    if file.stat().st_size < _SMALL_FILE_BYTES or not os.access(file, os.R_OK):
+        return False
+    need = _memory_needed(file)
+    if need < _SMALL_NEED_BYTES:
+        return False
+    if find_spec("duckdb"):
+        from gaintree.engines.connections import usable_memory
+
+        return need > usable_memory()
+    if need > _WORRYING_NEED_BYTES:
+        warn(f"{file} may need {need / 2**30:.0f} GB of memory. With DuckDB it would need 2. {_INSTALL}")
+    return False
+
+
+def _memory_needed(file: Path) -> int:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from gaintree.tables.files.formats import is_parquet
+    from gaintree.tables.files.opening import is_gzip
+
+    if is_parquet(file):
+        # The reader will say what is wrong with a damaged file.
+        with suppress(pa.ArrowInvalid, OSError):
+            size = pq.read_metadata(file)
+            return int(_PER_PARQUET_CELL * size.num_rows * size.num_columns)
+    return file.stat().st_size * (_PER_BYTE_OF_GZIP if is_gzip(file) else _PER_BYTE_OF_TEXT)
