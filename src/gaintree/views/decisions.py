@@ -102,6 +102,8 @@ def _unfold(
     children = [
         child for child in branches(model, visit) if not stops_known or model.nodes.weight[child.node]
     ]
+    # The branch that goes on in this block, after the others.
+    last: Visit | None
     if heights[visit.node] > room:
         last = max(reversed(children), key=lambda child: (needs[child.node], heights[child.node]))
     else:

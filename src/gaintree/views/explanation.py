@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gaintree.learning.prediction import Predictor, Trace
+from gaintree.learning.prediction import Predictor
+from gaintree.learning.tracing import Trace
 from gaintree.model.conditions import ROOT, Visit, branches
 from gaintree.model.fitted import Model
 from gaintree.model.nodes import LEAF
@@ -48,7 +49,8 @@ class Explanation:
 def explain(predictor: Predictor, row: Any) -> Explanation:
     """Put into words the path that the predictor itself took."""
     model, trace = predictor.model, predictor.trace(row)
-    steps, lines = [], []
+    steps: list[Step] = []
+    lines: list[Line] = []
     ends = {stop.node for stop in trace.stops}
     for visit, share in _visits(model, trace):
         steps.append(_step(model, trace, visit, share, is_end=visit.node in ends))
@@ -97,7 +99,7 @@ def _lines(model: Model, visit: Visit, step: Step, *, is_end: bool) -> Iterator[
         if step.value is None and not visit.condition.missing:
             words = f"{fact}: {share_text(step.share)} of the row follows {words}"
         elif words != fact:
-            words = f"{fact}, so {words}"
+            words = f"{fact}, so it follows {words}" if step.value is None else f"{fact}, so {words}"
     answer = f" → {value_text(model.label(visit.node))}" if is_end else ""
     yield node_line(model, visit.node, visit.depth, words if step.fallback else words + answer)
     if step.fallback:

@@ -25,7 +25,7 @@ _LEAVES_AT_ONCE = 1024
 
 
 def rules(model: Model) -> pd.DataFrame:
-    """The leaves in reading order. `confidence` is the probability that `predict_proba` gives the prediction."""
+    """The leaves in reading order. `confidence` is the prediction's probability, as in `predict_proba`."""
     import pandas as pd
 
     texts = {v.node: rule_text(v.rule.values()) for v in walk(model) if model.nodes.feature[v.node] == LEAF}

@@ -77,24 +77,19 @@ def _blending(model: Model, columns: dict[int, Column], labels: list[str]) -> li
     nodes, slots = model.nodes, {place: slot for slot, place in enumerate(columns)}
     entries = [""] * len(nodes)
     for parent in walk(model):
-        weight, place = float(nodes.weight[parent.node]), int(nodes.feature[parent.node])
-        probabilities = {
-            label: count / weight for label, count in nodes.counts_of(parent.node).items() if count
-        }
+        weight, place, first, _, _, _, missing, *_ = nodes.records[parent.node].item()
+        probabilities = {label: n / weight for label, n in nodes.counts_of(parent.node).items() if n}
         arms = []
         for child in branches(model, parent):
-            if share := float(nodes.weight[child.node]) / weight:
+            if rows := float(nodes.weight[child.node]):
+                share = rows / weight if missing == BLEND else int(child.node == first + missing)
                 test = branch_test(model, parent, child)
-                if nodes.records["missing"][parent.node] != BLEND:
-                    share = float(
-                        nodes.records["missing"][parent.node] == child.node - nodes.first_child[parent.node]
-                    )
                 arms.append(f"({child.node}, {share}, {test.relation!r}, {_operand(test, columns[place])})")
         entries[parent.node] = f"    ({probabilities}, {slots.get(place)}, [{', '.join(arms)}]),"
     return [
         f"_CLASSES = [{', '.join(labels)}]",
         f"_TIE = {CLASS_TIE}",
-        "# Each node: its class probabilities, its column, and (child, share of a missing value, test) by branch.",
+        "# Each node: class probabilities, column, and (child, share of a missing value, test) by branch.",
         "_NODES = [",
         *entries,
         "]",

@@ -22,7 +22,7 @@ def expression(writer: Writer) -> str:
     """The label, from the columns as the writer has them."""
     model = writer.model
     if len(model.nodes) == 1:
-        return writer.labels[model.labels[0]]
+        return writer.labels[int(model.labels[0])]
     lines = ["CASE"]
     for level, tests, outcome in clauses(model):
         indent = "  " * level

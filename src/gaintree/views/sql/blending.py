@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gaintree.model.conditions import branches, walk
 from gaintree.model.fitted import CLASS_TIE, Model
 from gaintree.model.nodes import BLEND
-from gaintree.views.decisions import Test, branch_test
+from gaintree.views.decisions import branch_test
 from gaintree.views.sql.dialects import joined
 from gaintree.views.sql.writer import Writer
 
@@ -67,12 +67,8 @@ def _shares(writer: Writer) -> dict[int, str]:
         is_blended = model.nodes.records["missing"][parent.node] == BLEND
         for child in branches(model, parent):
             if weight := model.nodes.weight[child.node]:
-                test = branch_test(model, parent, child)
-                cases = f"WHEN {writer.test(test)} THEN 1"
-                if is_blended:
-                    share = writer.dialect.real(float(weight / model.nodes.weight[parent.node]))
-                    cases += f" WHEN {writer.test(Test(test.place, 'missing'))} THEN {share}"
-                shares[child.node] = f"CASE {cases} ELSE 0 END"
+                share = float(weight / model.nodes.weight[parent.node]) if is_blended else None
+                shares[child.node] = writer.share(branch_test(model, parent, child), share)
     return shares
 
 

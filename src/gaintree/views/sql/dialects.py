@@ -174,7 +174,7 @@ class DuckDB(Dialect):
     title = "DuckDB"
 
     def moment(self, moment: dt.date | dt.time) -> str:
-        if isinstance(moment, dt.datetime) and not moment.tzinfo and getattr(moment, "nanosecond", 0):
+        if isinstance(moment, dt.datetime) and not moment.tzinfo and getattr(moment, "nanosecond", None):
             return f"TIMESTAMP_NS '{sortable(moment)}'"
         return super().moment(moment)
 

@@ -30,7 +30,9 @@ class Writer:
         self.model, self.dialect = model, dialect
         self._columns = {p: self._column(model.schema.features[p], sql) for p, sql in columns.items()}
         classes = model.schema.classes
-        self.labels = [dialect.label(v) for v in (map(str, classes) if is_mixed(classes) else classes)]
+        self.labels: list[str] = [
+            dialect.label(v) for v in (map(str, classes) if is_mixed(classes) else classes)
+        ]
 
     def all_of(self, tests: Sequence[Test]) -> str:
         if len(tests) == 1:
@@ -43,22 +45,34 @@ class Writer:
             sql += f" OR {self._columns[test.place].nullable} IS NULL"
         return f"({sql}) IS NOT {self.dialect.value(True)}" if test.is_negated else sql
 
+    def share(self, test: Test, of_missing: float | None) -> str:
+        """1 if the test passes and 0 if not, but `of_missing` (if given) for a missing value."""
+        column = self._columns[test.place]
+        if of_missing is None:
+            return f"CASE WHEN {self.test(test)} THEN 1 ELSE 0 END"
+        share = self.dialect.real(of_missing)
+        if column.is_nullable_exact and test.values:
+            return f"COALESCE(CAST({column.nullable} {self._right_side(test)} AS INTEGER), {share})"
+        return f"CASE WHEN {self.test(test)} THEN 1 WHEN {column.nullable} IS NULL THEN {share} ELSE 0 END"
+
     def _comparison(self, test: Test) -> str:
         column = self._columns[test.place]
         if test.relation in ("missing", "known"):
             return f"{column.nullable} IS {'NULL' if test.relation == 'missing' else 'NOT NULL'}"
-        values = [self.dialect.value(str(value) if column.is_mixed else value) for value in test.values]
-        if not values:
+        if not test.values:
             return "1 = 0"
-        if len(values) == 1:
-            comparison = f"{_OF_ONE_VALUE.get(test.relation, test.relation)} {values[0]}"
-        else:
-            comparison = f"{test.relation.upper()} ({', '.join(values)})"
         if test.relation in ("<=", "in"):
-            return f"{column.operand} {comparison}"
+            return f"{column.operand} {self._right_side(test)}"
         if column.is_nullable_exact:
-            return f"{column.nullable} {comparison}"
-        return f"{column.operand} {comparison} AND {column.nullable} IS NOT NULL"
+            return f"{column.nullable} {self._right_side(test)}"
+        return f"{column.operand} {self._right_side(test)} AND {column.nullable} IS NOT NULL"
+
+    def _right_side(self, test: Test) -> str:
+        as_text = self._columns[test.place].is_mixed
+        values = [self.dialect.value(str(value) if as_text else value) for value in test.values]
+        if len(values) == 1:
+            return f"{_OF_ONE_VALUE.get(test.relation, test.relation)} {values[0]}"
+        return f"{test.relation.upper()} ({', '.join(values)})"
 
     def _column(self, feature: Feature, sql: str) -> _Column:
         values, dialect = feature.values, self.dialect
@@ -67,9 +81,8 @@ class Writer:
         if feature.kind == Kind.NUMBER or (values and _family(values[0]) is float):
             # A double holds a narrower float exactly, where a comparison in the narrow type would round.
             as_double = dialect.as_number(sql)
-            whole = [value for value in values if isinstance(value, int)]
-            is_code = feature.kind.is_categorical and len(whole) == len(values)
-            if is_code or any(abs(value) >= EXACT_FLOATS for value in whole):
+            is_code = feature.kind.is_categorical and all(isinstance(value, int) for value in values)
+            if is_code or has_huge_integers(feature):
                 return _Column(sql, dialect.without_nan(as_double), is_nullable_exact=False)
             return _Column(as_double, dialect.without_nan(as_double))
         if values and isinstance(values[0], dt.date | dt.time):
@@ -86,3 +99,8 @@ def _family(value: Value) -> type:
 
 def is_mixed(values: Sequence[Value]) -> bool:
     return len(set(map(_family, values))) > 1
+
+
+def has_huge_integers(feature: Feature) -> bool:
+    """Whether the column must not be compared as floats."""
+    return any(isinstance(value, int) and abs(value) >= EXACT_FLOATS for value in feature.values)

@@ -1,0 +1,1 @@
+"""A package, so that `views` means this folder and not benchmarks/views.py."""
