@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
-from numba.extending import overload, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from gaintree.kernels import primitives
 
@@ -24,6 +24,21 @@ overload(primitives.lowest_bit, jit_options=_INLINED)(
 )
 overload(primitives.bit_length, jit_options=_INLINED)(
     lambda number: lambda number: 64 - leading_zeros(np.int64(number))
+)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _load_word(_: Any, data: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.gep(context.make_array(data)(context, builder, args[0]).data, [args[1]])
+        word = context.get_value_type(signature.return_type)
+        return builder.load(builder.bitcast(address, word.as_pointer()), align=1)
+
+    return numba.uint64(data, numba.int64), generate
+
+
+overload(primitives.word_at, jit_options=_INLINED)(
+    lambda data, start: lambda data, start: _load_word(data, start)
 )
 
 

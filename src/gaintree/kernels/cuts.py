@@ -5,7 +5,7 @@ import math
 from gaintree.kernels.impurity import gain_of_bits, impurity, impurity_of, split_information
 from gaintree.kernels.jit import inlined
 from gaintree.kernels.layout import C45, COMPACT, CUT, GINI, ID3, Record, Scorer
-from gaintree.kernels.sweep import Parent, missing_cells, put_all_right, sweep
+from gaintree.kernels.sweep import Parent, missing_cells, put_all_right, sum_terms, sweep
 from gaintree.model.nodes import ALL_KNOWN, BLEND, STOP, Array
 
 # C4.5 asks each side for this share of a class's mean weight, but never for more than so many rows.
@@ -17,8 +17,8 @@ _SIDE_CAP = 25.0
 def known_impurity(rules: Record, scorer: Scorer, parent: Parent, missing: Array) -> float:
     if len(missing) == 0:
         return parent.impurity
-    weight, terms = put_all_right(rules, scorer, parent, missing)
-    return impurity(scorer.x_log_x, rules.criterion == GINI, weight, terms)
+    weight = put_all_right(scorer, parent, missing)
+    return impurity(scorer.x_log_x, rules.criterion == GINI, weight, sum_terms(rules, scorer, parent)[1])
 
 
 @inlined

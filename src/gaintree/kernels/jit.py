@@ -12,9 +12,9 @@ from typing import Any, Generic, ParamSpec, TypeVar
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# What it costs to import numba and read a cached kernel, and to read one more.
-_FIRST_LOAD_SECONDS = 0.4
-_NEXT_LOAD_SECONDS = 0.01
+# What it costs to import numba and read a cached kernel, or to compile the smallest.
+_LOAD_SECONDS = 0.4
+_LEAST_COMPILE_SECONDS = 1.0
 # The share of a compilation's time that may go on interpreting before compiling is the better bet.
 _PATIENCE = 0.25
 _WORTH_A_NOTE_SECONDS = 4.0
@@ -50,14 +50,17 @@ class Entry(Generic[P, R]):
         if self._compiled is not None:
             return self._compiled
         is_quick = self._interpreted_seconds + seconds < self._price_of_compiled()
-        return self._interpret if is_quick else self._compile_and_run
+        return self._interpret if is_quick else self.compiled
 
     def _price_of_compiled(self) -> float:
-        if not _is_cached(self._function.__name__):
-            return self._compile_seconds * _PATIENCE
-        # A process that calls a kernel twice is likely to go on calling it.
-        is_warm = "numba" in sys.modules or self._interpreted_seconds > 0
-        return _NEXT_LOAD_SECONDS if is_warm else _FIRST_LOAD_SECONDS
+        is_cached = _is_cached(self._function.__name__)
+        # Once one kernel has been waited for, the small ones follow, so that no later call is held up.
+        if is_compiler_loaded() and (is_cached or self._compile_seconds < _WORTH_A_NOTE_SECONDS):
+            return 0.0
+        if not is_cached:
+            return max(self._compile_seconds * _PATIENCE, _LEAST_COMPILE_SECONDS)
+        # A process that keeps calling a kernel is likely to go on.
+        return _LOAD_SECONDS if self._interpreted_seconds == 0 else _LOAD_SECONDS / 20
 
     def _interpret(self, *args: P.args, **kwargs: P.kwargs) -> R:
         started = time.perf_counter()
@@ -76,9 +79,14 @@ class Entry(Generic[P, R]):
                 announce = self._compile_seconds >= _WORTH_A_NOTE_SECONDS
                 self._compiled = compiler.build(self._function, args, cache_folder(), announce)
 
-    def _compile_and_run(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        self.prepare(*args)
+    def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if self._compiled is None:
+            self.prepare(*args)
         return self.suited_to(0)(*args, **kwargs)
+
+
+def is_compiler_loaded() -> bool:
+    return "gaintree.kernels.compiler" in sys.modules
 
 
 def entry(compile_seconds: float) -> Callable[[Callable[P, R]], Entry[P, R]]:

@@ -68,8 +68,10 @@ CANDIDATE = record(
     group_size=np.int64,
 )
 
-# One class on the two sides of a moving cut, each weight with its term of the impurity sum.
-SIDES = record(left=np.float64, right=np.float64, left_term=np.float64, right_term=np.float64)
+# One class as a cut moves: its weight on the left and in all, and each side's term of the impurity sum.
+SIDES = record(
+    left=np.float64, total=np.float64, inverse=np.float64, left_term=np.float64, right_term=np.float64
+)
 
 # One of a node's values, and the cells that it spans.
 VALUE = record(weight=np.float64, code=np.int32, start=np.int32, end=np.int32)

@@ -18,5 +18,10 @@ def lowest_bit(word: Any) -> int:
     return (int(word) & -int(word)).bit_length() - 1
 
 
+def word_at(data: Any, start: int) -> Any:
+    """Eight bytes as one number, the first byte lowest, wherever they start."""
+    return data[start : start + 8].view("<u8")[0]
+
+
 def bit_length(number: int) -> int:
     return int(number).bit_length()

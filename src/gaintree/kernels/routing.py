@@ -1,4 +1,4 @@
-"""Send rows down a finished tree.
+"""The branch that a row takes in a finished tree.
 
 A row is given as one float per tested column: a number as itself, a category as its code, NaN if missing.
 """
@@ -22,6 +22,7 @@ TESTED = record(
     slot=np.int64,
     # The key of its threshold number `cut` is limits[first_limit + cut].
     first_limit=np.int64,
+    n_values=np.int64,
     is_categorical=np.bool_,
 )
 # A part of a row on its way down.
@@ -57,33 +58,9 @@ def branch_taken(node: Record, column: Record, routes: Any, limits: Any, key: fl
 
 
 @inlined
-def _step(router: Router, keys: Array, node: Record, row: int) -> int:
+def branch_of_row(router: Router, keys: Array, node: Record, row: int) -> int:
     column = router.tested[at(node.feature)]
     return branch_taken(node, column, router.routes, router.limits, keys[at(column.slot), at(row)])
-
-
-@entry(compile_seconds=2)
-def route(router: Router, keys: Array, reached: Array, moving: Array) -> None:
-    """Find the node where each row ends or is first blended.
-
-    All rows take one step at a time, so that their waits for memory overlap.
-    """
-    n_moving = len(reached) if router.nodes[0].feature != LEAF else 0
-    for row in range(len(reached)):
-        reached[row], moving[row] = 0, row
-    while n_moving:
-        still_moving = 0
-        for i in range(n_moving):
-            row = moving[i]
-            node = router.nodes[at(reached[at(row)])]
-            if node.feature == LEAF:
-                continue
-            branch = _step(router, keys, node, row)
-            if branch >= 0:
-                reached[at(row)] = node.first_child + branch
-                moving[at(still_moving)] = row
-                still_moving += 1
-        n_moving = still_moving
 
 
 @entry(compile_seconds=2)
@@ -94,7 +71,7 @@ def blend(router: Router, keys: Array, rows: Array, parts: Array, probabilities:
         while n_parts:
             n_parts -= 1
             node, share = router.nodes[at(parts[n_parts].node)], parts[n_parts].share
-            branch = STOP if node.feature == LEAF else _step(router, keys, node, rows[i])
+            branch = STOP if node.feature == LEAF else branch_of_row(router, keys, node, rows[i])
             if branch == STOP or (branch >= 0 and router.nodes[node.first_child + branch].weight == 0):
                 for count in router.counts[own_counts(node)]:
                     probabilities[i, at(count.label)] += share * count.weight / node.weight

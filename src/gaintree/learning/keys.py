@@ -117,12 +117,15 @@ class KeyMaker:
             is_used = np.zeros(len(values) + 1, bool)
             is_used[indices] = True
             values = [value if used else None for value, used in zip(values, is_used.tolist(), strict=False)]
-        table = np.array([*map(self.key, values), math.nan])
+        keys = list(map(self.key, values))
+        table = np.array([*keys, math.nan])
         unseen: Counter[Any] = Counter()
-        if self._is_categorical and (table == UNSEEN).any():
+        if self._is_categorical and UNSEEN in keys:
             times = np.bincount(indices.astype(np.intp) + 1, minlength=len(table))[1:]
             for place in np.flatnonzero((table[:-1] == UNSEEN) & (times > 0)).tolist():
                 unseen[whole_as_int(values[place])] += int(times[place])
+        elif self._is_categorical and keys == list(range(1, len(table))) and indices.min(initial=0) == 0:
+            return Keys(lambda rows, out: np.add(indices[rows], 1.0, out=out, dtype=np.float64), unseen)
         return Keys(lambda rows, out: look_up(table, indices[rows], out), unseen)
 
     def _conversion(self, cells: Quantities) -> Callable[[Array], Array] | None:

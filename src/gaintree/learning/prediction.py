@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.kernels.routing import PART, TESTED, Router, blend, route
+from gaintree.kernels.routing import PART, TESTED, Router, blend
+from gaintree.kernels.shortcuts import STEP, Shortcuts, fill_shortcuts, place_shortcuts, route
 from gaintree.learning.keys import KeyMaker, Keys
 from gaintree.learning.matching import missing_columns, names_by_position
 from gaintree.learning.tracing import Trace, Tracer
@@ -20,8 +21,10 @@ from gaintree.tables.sources import Frame, as_frame, is_path, objects
 from gaintree.tables.threads import map_in_threads, stretches, thread_count
 
 # The keys of one block of rows should stay in the processor's cache.
-_KEYS_IN_A_BLOCK = 1 << 18
-_LEAST_ROWS_IN_A_BLOCK = 1 << 13
+_KEYS_IN_A_BLOCK = 500_000
+_LEAST_ROWS_IN_A_BLOCK = 10_000
+_ROWS_WORTH_SHORTCUTS = 1_000
+_ROWS_IN_STEP = 512
 _PYTHON_SECONDS_PER_STEP = 1.5e-5
 
 # Given some rows, the node that each reached, and which of them were blended with what probabilities.
@@ -38,13 +41,29 @@ class Predictor:
         limits = [maker.limits for maker in self._makers.values()]
         tested, first = np.zeros(len(self.model.schema.features), TESTED), -1
         for slot, (place, maker) in enumerate(self._makers.items()):
-            tested[place] = slot, first, maker.feature.kind.is_categorical
+            tested[place] = slot, first, len(maker.feature.values), maker.feature.kind.is_categorical
             first += len(limits[slot])
         nodes = self.model.nodes
         arrays = (
             np.require(array, requirements="CW") for array in (nodes.records, nodes.routes, nodes.counts)
         )
         return Router(*arrays, tested, np.concatenate([*limits, np.empty(0)]))  # type: ignore[call-arg]
+
+    @cached_property
+    def _no_shortcuts(self) -> Shortcuts:
+        return Shortcuts(np.zeros(len(self.model.nodes), STEP), np.empty(0, np.int32))
+
+    @cached_property
+    def _shortcuts(self) -> Shortcuts:
+        steps, seconds = (
+            np.zeros(len(self.model.nodes), STEP),
+            len(self.model.nodes) * _PYTHON_SECONDS_PER_STEP,
+        )
+        shortcuts = Shortcuts(
+            steps, np.empty(place_shortcuts.suited_to(seconds)(self.router, steps), np.int32)
+        )
+        fill_shortcuts.suited_to(len(shortcuts.jumps) * _PYTHON_SECONDS_PER_STEP)(self.router, shortcuts)
+        return shortcuts
 
     @cached_property
     def _tracer(self) -> Tracer:
@@ -103,7 +122,9 @@ class Predictor:
         if is_path(data):
             from gaintree.tables.files import read_for_model
 
-            data = read_for_model(data, self.model.schema)
+            data = read_for_model(
+                data, self.model.schema, needed=[m.feature.name for m in self._makers.values()]
+            )
         return as_frame(data)
 
     def _route(self, frame: Frame, n_jobs: int | None, answer: _Answer) -> None:
@@ -114,13 +135,15 @@ class Predictor:
         keys = self._keys(frame, makers, n_threads)
         seconds = frame.n_rows * (int(self.model.nodes.depth[-1]) / 2 + 1) * _PYTHON_SECONDS_PER_STEP
         send_down = route.suited_to(seconds)
+        is_worth_shortcuts = frame.n_rows >= max(len(router.nodes) // 4, _ROWS_WORTH_SHORTCUTS)
+        shortcuts = self._shortcuts if is_worth_shortcuts else self._no_shortcuts
 
         def route_block(rows: slice) -> None:
             block = np.empty((len(keys), rows.stop - rows.start))
             for own, out in zip(keys, block, strict=True):
                 own.fill(rows, out)
             reached = np.empty(block.shape[1], np.int32)
-            send_down(router, block, reached, np.empty_like(reached))
+            send_down(router, shortcuts, block, reached, np.empty(_ROWS_IN_STEP, np.int32))
             answer(rows, reached, *self._blend(block, reached))
 
         block_rows = max(_KEYS_IN_A_BLOCK // max(len(keys), 1), _LEAST_ROWS_IN_A_BLOCK)

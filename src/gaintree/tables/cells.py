@@ -20,9 +20,11 @@ class Labels:
     values: Sequence[Value | None]
     indices: Array
     is_ordered: bool = False
+    # True if it is known that every value is in use and that no index is -1.
+    is_tight: bool = False
 
     def take(self, rows: Array | slice) -> Self:
-        return replace(self, indices=self.indices[rows])
+        return replace(self, indices=self.indices[rows], is_tight=False)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from gaintree.model.nodes import Array
 from gaintree.model.schema import MISSING, Kind, Name, Value
 from gaintree.tables.cells import Cells, Labels, Quantities
+from gaintree.tables.distinct import distinct_items, is_worth_hashing
 from gaintree.tables.sources import objects
 from gaintree.tables.values import EXACT_FLOATS, NANOSECONDS, sort_key, whole_as_int
 
@@ -88,6 +89,8 @@ def look_up(table: Array, indices: Array, out: Array | None = None) -> Array:
 
 def used_values(labels: Labels) -> tuple[list[Value | None], bool]:
     """The values with None for any that no row holds, and whether a row is missing."""
+    if labels.is_tight:
+        return list(labels.values), None in labels.values
     is_used = _used(labels.indices, len(labels.values) + 1).tolist()
     pairs = list(zip(labels.values, is_used, strict=False))
     has_missing = is_used[-1] or any(value is None and used for value, used in pairs)
@@ -95,16 +98,17 @@ def used_values(labels: Labels) -> tuple[list[Value | None], bool]:
 
 
 def _used(indices: Array, size: int) -> Array:
-    """Which of so many places occur. The first or last stands for missing, and is the hardest to rule out."""
+    """Which of so many places occur, -1 being the last."""
     is_used = np.zeros(size, bool)
-    for start in range(0, len(indices), _PIECE):
-        is_used[indices[start : start + _PIECE].astype(np.intp)] = True
-        # Most columns show all their values at once.
-        if start + _PIECE < len(indices) and is_used[1:-1].all():
-            lowest = indices.min()
-            is_used[lowest] = is_used[indices.max()] = True
-            if lowest >= 0 or is_used[0]:
+    is_used[indices[:_SAMPLE].astype(np.intp)] = True
+    if len(indices) > _SAMPLE:
+        # Most columns show all their values at once, and then only the extremes are in doubt.
+        lowest = int(indices.min())
+        is_used[lowest] = is_used[indices.max()] = True
+        for start in range(0, len(indices), _PIECE):
+            if is_used[max(lowest, 0) : -1].all():
                 break
+            is_used[indices[start : start + _PIECE].astype(np.intp)] = True
     return is_used
 
 
@@ -164,9 +168,12 @@ def _rank_known(numbers: Array) -> tuple[Array, Array]:
                 is_used = np.zeros(int(high - low) + 1, bool)
                 is_used[offsets] = True
                 return np.flatnonzero(is_used) + int(low), _ranks(is_used).take(offsets)
-    if len(np.unique(sample)) > 0.9 * len(sample):
-        return _rank_by_sorting(numbers)
-    return _rank_by_hashing(numbers)
+    if is_worth_hashing(len(numbers)) and (
+        found := distinct_items(np.ascontiguousarray(numbers).view(np.uint8), numbers.itemsize)
+    ):
+        values, ranks = _rank_by_sorting(numbers[found.first_rows])
+        return values, look_up(ranks, found.numbers)
+    return _rank_by_sorting(numbers)
 
 
 def _rank_by_sorting(numbers: Array) -> tuple[Array, Array]:
@@ -178,16 +185,3 @@ def _rank_by_sorting(numbers: Array) -> tuple[Array, Array]:
     codes = np.empty_like(ranks)
     codes[order] = ranks
     return ascending[is_first], codes
-
-
-def _rank_by_hashing(numbers: Array) -> tuple[Array, Array]:
-    import pyarrow as pa
-
-    numbers = np.ascontiguousarray(numbers)
-    arrow = pa.Array.from_buffers(
-        pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, pa.py_buffer(numbers)]
-    )
-    hashed = arrow.dictionary_encode()
-    distinct = np.frombuffer(hashed.dictionary.buffers()[1], numbers.dtype, len(hashed.dictionary))
-    values, ranks = _rank_by_sorting(distinct)
-    return values, look_up(ranks, np.frombuffer(hashed.indices.buffers()[1], np.int32, len(numbers)))

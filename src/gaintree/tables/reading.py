@@ -9,11 +9,12 @@ from gaintree.model.nodes import Array
 from gaintree.model.schema import Kind, Name, Value
 from gaintree.tables.arrow import read_arrow
 from gaintree.tables.cells import Cells, Labels, Quantities, as_quantities, of_booleans, of_times
+from gaintree.tables.distinct import distinct_items, is_worth_hashing
 from gaintree.tables.sources import is_a, objects
 from gaintree.tables.values import kind_of, plain, zone_name
 
 # Below this many cells, a Python loop is quicker than calling a library.
-_FEW_OBJECTS = 200
+_FEW_OBJECTS = 100
 
 
 def read_column(column: Any, name: Name) -> Cells:
@@ -26,10 +27,21 @@ def read_column(column: Any, name: Name) -> Cells:
     if is_a(column, "pandas.api.extensions", "ExtensionArray"):
         return _read_pandas(column, name)
     if is_a(column, "polars", "Series"):
-        column = column.to_list() if column.dtype.is_object() else column.to_arrow()
+        return _read_polars(column, name)
     if is_a(column, "pyarrow", "Array", "ChunkedArray"):
         return read_arrow(column, name)
     return _read_objects(objects(list(column)), name)
+
+
+def _read_polars(column: Any, name: Name) -> Cells:
+    import polars as pl
+
+    if column.dtype == pl.Object:
+        return _read_objects(objects(column.to_list()), name)
+    # In the newest form its text is not copied.
+    return read_arrow(
+        column.to_arrow(compat_level=pl.CompatLevel.newest() if column.dtype == pl.String else None), name
+    )
 
 
 def _read_pandas(column: Any, name: Name) -> Cells:
@@ -37,7 +49,11 @@ def _read_pandas(column: Any, name: Name) -> Cells:
 
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        values = [plain(value, name) for value in dtype.categories.tolist()]
+        levels = dtype.categories.array
+        is_text = isinstance(levels, pd.arrays.ArrowStringArray)
+        values = (
+            levels.__arrow_array__().to_pylist() if is_text else [plain(v, name) for v in levels.tolist()]
+        )
         return Labels(values, column.codes, bool(dtype.ordered))
     if isinstance(column, pd.arrays.ArrowExtensionArray):
         return read_arrow(column.__arrow_array__(), name)
@@ -79,17 +95,15 @@ def _read_objects(column: Array, name: Name) -> Cells:
 def _label_objects(column: Array, name: Name) -> Labels:
     if len(column) <= _FEW_OBJECTS:
         return _label_one_by_one(column, name)
-    import pandas as pd
+    # A column usually repeats the very same few objects, whose addresses hash faster than they do.
+    if is_worth_hashing(len(column)) and (
+        found := distinct_items(np.frombuffer(column.tobytes(), np.uint8), column.itemsize)
+    ):
+        return Labels(
+            [plain(value, name) for value in column[found.first_rows]], found.numbers, is_tight=True
+        )
     import pyarrow as pa
 
-    # A column usually repeats the very same few objects, whose addresses hash faster than they do.
-    sample = column[:: len(column) // _FEW_OBJECTS]
-    if len(set(map(id, sample))) <= 0.9 * len(sample):
-        indices, addresses = pd.factorize(np.frombuffer(column.tobytes(), np.intp))
-        if len(addresses) <= len(column) // 8:
-            rows = np.empty(len(addresses), np.intp)
-            rows[indices] = np.arange(len(column))
-            return Labels([plain(value, name) for value in column[rows]], indices)
     try:
         texts = pa.array(column, pa.large_string(), from_pandas=True)
     except (pa.ArrowException, UnicodeError):
@@ -102,4 +116,4 @@ def _label_objects(column: Array, name: Name) -> Labels:
 def _label_one_by_one(column: Array, name: Name) -> Labels:
     places: dict[Value | None, int] = {}
     indices = [places.setdefault(plain(value, name), len(places)) for value in column]
-    return Labels(list(places), np.array(indices, np.intp))
+    return Labels(list(places), np.array(indices, np.intp), is_tight=True)
