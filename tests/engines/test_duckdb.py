@@ -7,7 +7,7 @@ import threading
 import numpy as np
 import pyarrow as pa
 import pytest
-from engines.samples import assert_same_tree, mixed_table
+from engine_tables import assert_same_tree, mixed_table
 from hypothesis import given
 from hypothesis import strategies as st
 from support import shared_table
@@ -116,8 +116,9 @@ def test_row_order_does_not_matter(connection):
 
 def test_duckdb_types(connection):
     relation = connection.sql(
-        """select (['low', 'high'])[i % 2 + 1]::enum('low', 'unused', 'high') as level, (i % 7)::hugeint as huge,
-        timestamptz '2024-01-01 00:00:00+00' + to_hours(i % 5) as moment, time '10:00' + to_hours(i % 3) as clock,
+        """select (['low', 'high'])[i % 2 + 1]::enum('low', 'unused', 'high') as level,
+        (i % 7)::hugeint as huge, timestamptz '2024-01-01 00:00:00+00' + to_hours(i % 5) as moment,
+        time '10:00' + to_hours(i % 3) as clock,
         ('00000000-0000-0000-0000-00000000000' || i % 4)::uuid as token, (i % 11 / 10)::float as single,
         (i % 3)::varchar::blob as bytes, null as blank, (i % 2 + i % 5 + i % 7 + i % 3 + i % 11) % 3 as y
         from range(2000) t(i)"""
@@ -207,9 +208,8 @@ def test_the_connection_is_left_as_it_was(connection):
 
 
 def test_its_own_connections_download_nothing():
-    assert connections.connect().sql("select current_setting('autoinstall_known_extensions')").fetchone() == (
-        False,
-    )
+    setting = connections.connect().sql("select current_setting('autoinstall_known_extensions')")
+    assert setting.fetchall() == [(False,)]
 
 
 def _fail(*_):

@@ -52,9 +52,14 @@ def plain_errors() -> Iterator[None]:
         raise GaintreeError(f"DuckDB cannot read the table. {error}") from error
 
 
+def count_rows(relation: Any) -> int:
+    [(n_rows,)] = relation.count("*").fetchall()
+    return int(n_rows)
+
+
 def count_distinct(arrays: Iterable[Any], is_text: bool, n_threads: int) -> int:
     """Exactly, and in bounded memory however many there are."""
     schema = pa.schema({"value": pa.large_string() if is_text else pa.int64()})
     stream = pa.RecordBatchReader.from_batches(schema, (pa.record_batch([a], schema) for a in arrays))
     with plain_errors(), connect(n_threads) as connection:
-        return int(connection.from_arrow(stream).distinct().count("*").fetchone()[0])
+        return count_rows(connection.from_arrow(stream).distinct())

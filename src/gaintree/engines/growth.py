@@ -26,7 +26,7 @@ class BatchGrower:
         self._table, self._local_rows, self._is_local, self._n_jobs = table, local_rows, is_local, n_jobs
 
     def grow(self, rules: Record, report: Report) -> Nodes:
-        nodes = seed(self._table.class_totals)
+        nodes = Nursery(seed(self._table.class_totals), 0).nodes()
         level = _open_from(0, nodes, rules) if len(self._table.columns) else np.empty(0, np.int64)
         # The open nodes that are left to be fetched, and their rows.
         waiting, waiting_rows = level[:0], level[:0]

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from gaintree.engines.blocks import R, Step, rows_per_block
-from gaintree.engines.connections import plain_errors
+from gaintree.engines.connections import count_rows, plain_errors
 from gaintree.engines.spool import Spool
 from gaintree.learning.growth import Report
 
@@ -22,7 +22,7 @@ class DuckDB:
         size = rows_per_block(len(places))
         with plain_errors():
             # Counting runs the query once more, which only a progress bar is worth.
-            n_rows = self._relation.count("*").fetchone()[0] if self._shows_progress else 0
+            n_rows = count_rows(self._relation) if self._shows_progress else 0
             # By position, so that no name needs quoting.
             chosen = self._relation.project(", ".join(f"#{place + 1} AS c{place}" for place in places))
             reader = chosen.to_arrow_reader(size)
