@@ -76,6 +76,11 @@ def test_errors(run, folder, command, message):
     assert (folder / "weather.csv").read_bytes() == WEATHER.read_bytes()
 
 
+def test_only_fit_learns_from_a_pattern(run):
+    assert run("fit weath*.csv -a id3").stdout == run("fit weather.csv -a id3").stdout
+    run("evaluate weath*.csv", fails_with="Only fit and predict")
+
+
 def test_steps(run, folder):
     assert run("steps weather.csv").stdout.strip() == str(gt.steps(WEATHER)).strip()
     shown = gt.steps(WEATHER, show_depth=1, show_candidates=2, show_branches=2)

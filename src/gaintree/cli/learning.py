@@ -41,7 +41,7 @@ def fit(
             "fit -o names the model's file, such as model.json. To draw the tree, "
             "run `gaintree show model.json -o tree.svg` next."
         )
-    tree = gaintree.fit(_table(file, reading, fitting), **fitting)
+    tree = gaintree.fit(_table(file, reading, fitting, in_memory=False), **fitting)
     _describe(tree)
     # The model is saved first, since a closed pipe ends the command.
     if output is not None:
@@ -128,13 +128,18 @@ def _set(**flags: Any) -> Given:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _table(file: str, reading: Given, fitting: Given) -> Any:
+def _table(file: str, reading: Given, fitting: Given, *, in_memory: bool = True) -> Any:
     """The file's table. The target is named before the work starts, so that a wrong one can be stopped."""
     from gaintree.tables.roles import assign_roles
-    from gaintree.tables.sources import header_of
+    from gaintree.tables.sources import header_of, is_engine_table
 
     fitting.setdefault("progress", True)
     table = training_table(file, reading, fitting)
+    if in_memory and is_engine_table(table):
+        raise GaintreeError(
+            f"Only fit and predict take a pattern, or a file too large for memory, such as {file}. "
+            "Give this command one file that holds a sample of the rows."
+        )
     frame, target = header_of(table), fitting.get("target")
     roles = assign_roles(frame, target, fitting.get("weights"), ignore=fitting.get("ignore"))
     hint = " (the last column; choose another with --target)" if target is None else ""
