@@ -14,14 +14,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pictures.reading import graph_of, highlighted
-from views.engines import as_sqlite, in_duckdb, in_python, in_sqlite, predictions
-from views.samples import COLUMNS
 
 import gaintree as gt
 from gaintree.learning.prediction import Predictor
 from gaintree.model.conditions import walk
 from gaintree.model.wording import value_text
 from gaintree.views.rules import row_rules
+from views.engines import as_sqlite, in_duckdb, in_python, in_sqlite, predictions
+from views.samples import COLUMNS
 
 pytestmark = pytest.mark.filterwarnings("ignore::gaintree.GaintreeWarning")
 
@@ -101,7 +101,7 @@ def test_every_view_gives_the_answer_of_predict(case):
             assert np.array_equal(copy.predict_proba(table), probabilities)
             assert str(copy) == str(tree)
 
-    pictured = highlighted(graph_of(tree, highlight=rows[0]))
+    pictured = highlighted(graph_of(tree, highlight=rows[0], max_leaves=None))
     assert pictured == {step.node for step in tree.explain(rows[0]).steps}
 
     rules = tree.rules().set_index("node")

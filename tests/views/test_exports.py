@@ -1,6 +1,7 @@
 """`to_sql` in the four real engines, and `to_python`, against `predict`."""
 
 import sqlite3
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -8,14 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from support import shared_table, weather
-from views.engines import in_python, in_sqlite
-from views.handmade import balanced, chain, inner, leaf, model_of
-from views.samples import AWKWARD, COLUMNS, learn_by_heart, with_gaps
 
 import gaintree as gt
 from gaintree.model.nodes import BLEND, STOP
 from gaintree.model.schema import Feature, Kind
 from gaintree.views.sql.dialects import SQLite
+from views.engines import in_python, in_sqlite
+from views.handmade import balanced, chain, inner, leaf, model_of
+from views.samples import AWKWARD, COLUMNS, learn_by_heart, with_gaps
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "compact"])
@@ -130,6 +131,16 @@ def test_sqlite_and_python_take_a_tree_2000_deep():
     table = pa.table({"x0": [None, 1500.0, 3000.0, 77.0], "x1": [1999.0, None, 3000.0, 78.0]})
     assert in_sqlite(tree.to_sql("sqlite"), table) == tree.predict(table).tolist()
     assert in_python(tree.to_python(), table) == tree.predict(table).tolist()
+
+
+def test_sqlite_has_room_for_its_longest_test_at_the_deepest_level():
+    moments = tuple(COLUMNS["zoned"].to_pylist())
+    model = balanced(9, missing=0)
+    features = [Feature(f.name, Kind.DATE, moments[2:3], True, "UTC") for f in model.schema.features]
+    tree = gt.Tree(replace(model, schema=replace(model.schema, features=tuple(features))))
+    random = np.random.default_rng(4)
+    table = pa.table({name: COLUMNS["zoned"].take(random.integers(5, size=50)) for name in tree.features})
+    assert in_sqlite(tree.to_sql("sqlite"), table) == tree.predict(table).tolist()
 
 
 def test_sqlite_reads_every_threshold_back_exactly():

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from support import WEATHER, weather
-from views.engines import predictions
-from views.handmade import balanced
-from views.samples import AWKWARD, COLUMNS, learn_by_heart, with_gaps
 
 import gaintree as gt
 from gaintree.model.nodes import BLEND, STOP
 from gaintree.views.lazy import in_duckdb
+from views.engines import predictions
+from views.handmade import balanced
+from views.samples import AWKWARD, COLUMNS, learn_by_heart, with_gaps
 
 
 @pytest.fixture(params=["sql", "kernels"])

@@ -8,6 +8,7 @@ import math
 import os
 import warnings
 from pathlib import Path
+from random import Random
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -15,11 +16,11 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from views.handmade import balanced, chain, leaf, model_of, of_every_kind
 
 import gaintree as gt
 from gaintree.model import limits
 from gaintree.model.nodes import BLEND
+from views.handmade import balanced, chain, leaf, model_of, of_every_kind
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
 DOCUMENT = json.loads(VERSION_1.read_text(encoding="utf-8"))
@@ -215,7 +216,7 @@ JUNK = st.integers(-3, 9) | st.sampled_from(
 
 
 @settings(max_examples=400)
-@given(st.booleans(), st.randoms(use_true_random=False), st.lists(JUNK, min_size=1, max_size=2))
+@given(st.booleans(), st.integers().map(Random), st.lists(JUNK, min_size=1, max_size=2))
 def test_a_mutated_model_is_refused_or_works(tmp_path, blends, random, junk):
     document = copy.deepcopy(DOCUMENT)
     if blends:
@@ -233,6 +234,7 @@ def test_a_mutated_model_is_refused_or_works(tmp_path, blends, random, junk):
     assert len(tree.rules()) == tree.n_leaves
     assert str(tree) and tree.to_dict()
     exec(tree.to_python(), {})
+    assert reopened(tree, tmp_path).model.schema == tree.model.schema
     with warnings.catch_warnings(), contextlib.suppress(gt.GaintreeError):
         warnings.simplefilter("ignore", gt.GaintreeWarning)
         # A table this small runs the kernels as plain Python, where an index out of bounds raises.

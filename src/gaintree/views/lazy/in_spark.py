@@ -28,5 +28,9 @@ def add_prediction(model: Model, table: Any, positions: dict[int, int], added: s
             places = predictor.class_places(Frame(names, batch.num_rows, columns.__getitem__), n_jobs=1)
             yield batch.append_column(added, labels.take(places))
 
+    # mapInArrow looks each column up by name, which fails on a dot, a backtick or a repeat.
+    numbered = table.toDF(*(f"c{position}" for position in range(len(table.columns))))
     field = StructField(added, from_arrow_type(labels.type, prefer_timestamp_ntz=True))
-    return table.mapInArrow(predict, StructType([*table.schema.fields, field]))
+    return numbered.mapInArrow(predict, StructType([*numbered.schema.fields, field])).toDF(
+        *table.columns, added
+    )
