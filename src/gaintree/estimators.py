@@ -104,7 +104,7 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.tree_ = Tree(learn(training, self._with_least_share(task.settings, training), self.n_jobs))
         self.classes_ = _typed(classes, labels)
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if frame.is_named and all(isinstance(name, str) for name in names):
             self.feature_names_in_ = objects(names)
         place_of = {label: place for place, label in enumerate(classes)}

@@ -133,7 +133,7 @@ def _score(model: Model, data: Any, target: Name | None, options: Mapping[str, A
     labels = encode(name, read_column(_column(frame, name, "target column"), name))
     report_unlabelled(int(np.count_nonzero(labels.codes == MISSING)), frame.n_rows, name)
     if is_name(weights):
-        weights = read_weights(_column(frame, weights, "weights column"), weights, frame.n_rows)
+        weights = read_weights(_column(frame, weights, "weights column"), str(weights), frame.n_rows)
     elif weights is not None:
         weights = read_weights(weights, "weights", frame.n_rows)
     return score_model(model, frame, labels, weights, options.get("n_jobs"))

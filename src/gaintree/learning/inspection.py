@@ -1,5 +1,6 @@
 """Examine one node's rows with the learner's own kernels."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -45,9 +46,10 @@ class Examiner:
             first = first + int(scored[-1]) + 1 if len(scored) else len(found)
         return found
 
-    def best(self, candidates: Array) -> int:
+    def best(self, candidates: Array, heeds_min_gain: bool = True) -> int:
         """The column that the learner would choose among these, or LEAF."""
-        return choose(self._job.rules, self._job.table.columns, candidates, self._root().records[0])
+        rules = self._job.rules if heeds_min_gain else self._without_min_gain()
+        return choose(rules, self._job.table.columns, candidates, self._root().records[0])
 
     def split(self, feature: int) -> Nodes:
         """The node with the children that a candidate column would give it, whether or not it is the best."""
@@ -55,13 +57,18 @@ class Examiner:
         nursery = self._score(only)
         # The candidate is made certain to win, and its children are kept from being opened.
         self._worker.candidates["gain"][only] = self._worker.candidates["split_info"][only] = 1.0
-        rules, columns = self._job.rules.copy(), self._job.table.columns.copy()
-        rules["min_gain"], rules["max_depth"], columns["is_averaged"] = -1.0, 0, True
+        rules, columns = self._without_min_gain(), self._job.table.columns.copy()
+        rules["max_depth"], columns["is_averaged"] = 0, True
         table = self._job.table._replace(columns=columns)
         while self._worker.state["n_open"]:
             self._worker = nursery.make_room(self._worker)
             self._kernel(1)(rules, table, nursery.sapling, self._worker, SPLIT_ONE)
         return nursery.nodes()
+
+    def _without_min_gain(self) -> Record:
+        rules = self._job.rules.copy()
+        rules["min_gain"] = -math.inf
+        return rules
 
     def _root(self) -> Nodes:
         root = seed(self.class_weights)

@@ -29,7 +29,7 @@ from gaintree.tables.training import TrainingSet
 from gaintree.tables.weights import class_factors
 
 # The numbers of leaves that each fold's tree is cut back to. Beyond these, only the whole tree is scored.
-_BUDGETS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024)
+_BUDGETS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256)
 
 
 class Size(NamedTuple):

@@ -23,12 +23,10 @@ def select(data: Any, rows: Array, without: int) -> Any:
         return {name: _of_column(data[name], rows) for name in _less(data, without)}
     if isinstance(data, list | tuple):
         return _of_rows(data, rows, without)
-    array = np.asarray(data)
-    return (
-        array[_less(array.dtype.names, without)][rows]
-        if array.dtype.names
-        else np.delete(array[rows], without, 1)
-    )
+    array = np.asanyarray(data)
+    if array.dtype.names:
+        return array[_less(array.dtype.names, without)][rows]
+    return np.delete(array[rows], without, 1)
 
 
 def _less(items: Any, without: int) -> list[Any]:

@@ -94,7 +94,7 @@ def _notes(model: Model, scores: Scores) -> list[str]:
             "Score other rows, or cross-validate."
         )
     elif not scores.fold_accuracies:
-        notes.append("Rows that the tree was fitted on give its training accuracy, which flatters it.")
+        notes.append("If the tree was fitted on these rows, this is only its training accuracy.")
     if strangers := scores.classes[len(model.schema.classes) :] if not scores.fold_accuracies else []:
         notes.append(f"The tree cannot predict a class that training lacked: {listing(strangers)}.")
     lone = [scores.classes[k] for k in np.flatnonzero(np.bincount(scores.actual) == 1).tolist()]

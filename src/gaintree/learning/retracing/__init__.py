@@ -14,8 +14,9 @@ from gaintree.learning.task import Task
 from gaintree.model.nodes import LEAF, Nodes
 from gaintree.tables.threads import thread_count
 
-# Unless told a depth, go as deep as this many splits allow.
-_MOST_SPLITS = 20
+# Unless told a depth, work a tree of up to so many splits whole, and only the top of a larger one.
+_SPLITS_OF_A_WHOLE_TREE = 20
+_SPLITS_OF_A_TOP = 8
 
 
 class _Snapshot(NamedTuple):
@@ -58,7 +59,8 @@ def _copy(nodes: Nodes) -> Nodes:
 
 def _readable_depth(nodes: Nodes) -> int:
     splits_above = np.cumsum(np.bincount(nodes.depth, nodes.feature != LEAF))
-    return int(np.count_nonzero(splits_above <= _MOST_SPLITS))
+    is_whole = splits_above[-1] <= _SPLITS_OF_A_WHOLE_TREE
+    return len(splits_above) if is_whole else int(np.count_nonzero(splits_above <= _SPLITS_OF_A_TOP))
 
 
 def _row_numbers(task: Task) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaintree.kernels import layout
 from gaintree.kernels.layout import Record
-from gaintree.kernels.scoring import AVERAGE_SLACK, choose, least_gain, may_split, merit
+from gaintree.kernels.scoring import AVERAGE_SLACK, least_gain, may_split, merit
 from gaintree.learning import finishing
 from gaintree.learning.growth import Job
 from gaintree.learning.inspection import Dealer, Examiner, impurity
@@ -116,7 +116,7 @@ class Retracer:
             if not _is_used_up(found[own], visit.rule.get(own))
         ]
         if place == LEAF:
-            step.outcome = self._why_unsplit(self._grown.records[visit.node], found, candidates)
+            step.outcome = self._why_unsplit(examiner, found, candidates)
             if visit.depth >= self._shown.depth or step.outcome in (Outcome.NO_FEATURES, Outcome.ALIKE):
                 return
         step.candidates = candidates
@@ -130,16 +130,15 @@ class Retracer:
             if candidate.can_split:
                 candidate.split = self._split(examiner.split(candidate.place), visit, entries)
 
-    def _why_unsplit(self, node: Record, found: Array, candidates: list[Candidate]) -> Outcome:
+    def _why_unsplit(self, examiner: Examiner, found: Array, candidates: list[Candidate]) -> Outcome:
         if all(each.standing == Standing.CONSTANT for each in candidates):
             return Outcome.ALIKE if candidates else Outcome.NO_FEATURES
-        # A leaf has forgotten the weak splits above it, so only they can explain a choice now.
-        if choose(self._rules, self._job.table.columns, found, node) != LEAF:
+        # The examiner knows nothing of the splits above, so only they can have overruled its choice.
+        if examiner.best(found) != LEAF:
             return Outcome.WEAK_SPLITS
-        unlimited = self._rules.copy()
-        unlimited["min_gain"] = -1.0
-        is_limited = choose(unlimited, self._job.table.columns, found, node) != LEAF
-        return Outcome.MIN_GAIN if is_limited else Outcome.NO_GOOD_SPLIT
+        return (
+            Outcome.NO_GOOD_SPLIT if examiner.best(found, heeds_min_gain=False) == LEAF else Outcome.MIN_GAIN
+        )
 
     def _candidate(self, place: int, found: Record, least: float) -> Candidate:
         if found.form == layout.CONSTANT:
@@ -150,18 +149,20 @@ class Retracer:
             standing = Standing.TOO_SMALL
         else:
             standing = Standing.ELIGIBLE if found.gain >= least else Standing.BELOW_AVERAGE
-        figures = (
-            found.gain,
-            found.penalty,
-            found.split_info,
-            merit(self._by_ratio, found),
-            merit(self._rules, found),
+        figures = [found.gain, found.penalty, found.split_info]
+        figures += [merit(self._by_ratio, found), merit(self._rules, found)]
+        gain, penalty, split_info, ratio, own_merit = (
+            math.nan if standing == Standing.TOO_SMALL else float(figure) for figure in figures
         )
         candidate = Candidate(
             place,
             self._training.features[place].name,
             standing,
-            *(math.nan if standing == Standing.TOO_SMALL else float(figure) for figure in figures),
+            gain,
+            penalty,
+            split_info,
+            ratio,
+            own_merit,
             can_split=bool(found.form >= layout.CUT),
             is_averaged=bool(self._job.table.columns[place].is_averaged),
         )
