@@ -137,8 +137,13 @@ def _table(data: Any, target: Name | None, columns: Iterable[Name] | None) -> tu
 
 
 def _place(frame: Frame, feature: Name) -> int:
-    is_position = isinstance(feature, int | np.integer) and 0 <= feature < len(frame.names)
-    return int(feature) if is_position and frame.find(feature) is None else frame.place(feature, "feature")
+    width = len(frame.names)
+    is_position = isinstance(feature, int | np.integer) and -width <= feature < width
+    return (
+        int(feature) % width
+        if is_position and frame.find(feature) is None
+        else frame.place(feature, "feature")
+    )
 
 
 def _examine(frame: Frame, target: int) -> tuple[list[Name], Examiner]:

@@ -51,6 +51,7 @@ def test_rows_take_their_names_from_columns(form, names):
     sunny = gt.split(rows, "outlook", "sunny", columns=given)
     assert (type(sunny), type(sunny[0]), len(sunny)) == (type(rows), type(rows[0]), 5)
     assert list(sunny[0]) == ["hot", "high", "false", "no"]
+    assert len(gt.split(rows, -1, "yes")) == 9
     assert given == names
 
 
