@@ -1,4 +1,4 @@
-"""Number a column's distinct byte strings. Short ones are compared as two machine words, with no call or loop."""
+"""Number a column's distinct byte strings. Most are compared as three machine words, with no loop."""
 
 from typing import NamedTuple
 
@@ -9,11 +9,15 @@ from gaintree.kernels.primitives import at, integer, word_at
 from gaintree.model.nodes import Array, record
 
 WORD = 8
-# A string's first and last word, its place, and the first row that holds it. A missing one has length -1.
-DISTINCT = record(head=np.uint64, tail=np.uint64, start=np.int64, length=np.int32, row=np.int32)
+# A string's first, middle and last word, its place, and the first row that holds it. A missing one has length -1.
+DISTINCT = record(
+    head=np.uint64, middle=np.uint64, tail=np.uint64, start=np.int64, length=np.int32, row=np.int32
+)
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _ALL_BITS = np.uint64(2**64 - 1)
+# Long strings may differ only outside the three words, and then pile up in one slot.
+_COLLISIONS_TO_A_ROW = 2
 
 
 class Strings(NamedTuple):
@@ -29,8 +33,9 @@ class Strings(NamedTuple):
 
 @entry(compile_seconds=1)
 def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Array) -> int:
-    """Returns how many are distinct, or -1 if more than `distinct` holds. `slots` are a power of two, all -1."""
+    """Returns how many are distinct, or -1 on giving up. `slots` are all -1, and number a power of two."""
     data, n_distinct, last_word = strings.data, 0, len(strings.data) - WORD
+    patience = _COLLISIONS_TO_A_ROW * len(numbers)
     for row in range(len(numbers)):
         if strings.width:
             start, length = row * strings.width, strings.width
@@ -44,9 +49,15 @@ def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Arr
         head &= _ALL_BITS >> np.uint64(WORD * (WORD - min(max(length, 1), WORD)))
         head *= np.uint64(length > 0)
         tail = word_at(data, max(start + length - WORD, 0)) * np.uint64(length > WORD)
-        mixed = (head * _SCRAMBLE >> np.uint64(29) ^ head ^ tail) + np.uint64(length + 1)
-        for place in range(start + WORD, start + length - WORD, WORD):
-            mixed = (mixed * _SCRAMBLE >> np.uint64(29) ^ mixed) + word_at(data, place)
+        middle = word_at(data, min(start + (max(length - WORD, 0) >> 1), last_word)) * np.uint64(
+            length > WORD
+        )
+        mixed = (
+            head
+            + tail * _SCRAMBLE
+            + (middle >> np.uint64(7) | middle << np.uint64(57))
+            + np.uint64(length + 1)
+        )
         slot = integer((mixed ^ mixed >> np.uint64(32)) * _SCRAMBLE >> np.uint64(40))
         while True:
             slot &= len(slots) - 1
@@ -55,21 +66,27 @@ def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Arr
                 if n_distinct == len(distinct):
                     return -1
                 new = distinct[at(n_distinct)]
-                new.head, new.tail, new.start, new.length, new.row = head, tail, start, length, row
+                new.head, new.middle, new.tail = head, middle, tail
+                new.start, new.length, new.row = start, length, row
                 slots[at(slot)] = number = n_distinct
                 n_distinct += 1
                 break
             seen = distinct[at(number)]
-            is_alike = (seen.head == head) & (seen.tail == tail) & (seen.length == length)
-            if is_alike and _have_one_middle(data, seen.start, start, length):
+            is_alike = (
+                (seen.head == head) & (seen.middle == middle) & (seen.tail == tail) & (seen.length == length)
+            )
+            if is_alike and (length <= 3 * WORD or _are_equal_inside(data, seen.start, start, length)):
                 break
             slot += 1
+            patience -= 1
+            if patience < 0:
+                return -1
         numbers[row] = number
     return n_distinct
 
 
 @inlined
-def _have_one_middle(data: Array, first: int, second: int, length: int) -> bool:
+def _are_equal_inside(data: Array, first: int, second: int, length: int) -> bool:
     offset = WORD
     while offset < length - WORD and word_at(data, first + offset) == word_at(data, second + offset):
         offset += WORD

@@ -102,7 +102,8 @@ class KeyMaker:
     def _mismatch(self, found: str) -> GaintreeError:
         name, kind = self.feature.name, self.feature.kind
         return GaintreeError(
-            f"Column {name!r} held {kind}s in training, but holds {found} here. Convert it, or leave such cells empty."
+            f"Column {name!r} held {kind}s in training, but holds {found} here. "
+            "Convert it, or leave such cells empty."
         )
 
     def keys(self, cells: Cells) -> Keys:

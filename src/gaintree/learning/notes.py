@@ -5,7 +5,7 @@ from gaintree.model.settings import Settings
 
 
 def rescaling_note(scale: float) -> str:
-    return f"The weights averaged less than 1, and a weight counts as rows, so each was multiplied by {scale:.6g}."
+    return f"A weight counts as rows, and these averaged under 1, so each was multiplied by {scale:.6g}."
 
 
 def stump_note(schema: Schema, settings: Settings, has_varying_column: bool) -> str:

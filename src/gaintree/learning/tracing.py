@@ -115,7 +115,7 @@ class Tracer:
             row = dict(zip(names_by_position(self._model.schema, len(row)), row, strict=True))
         elif not isinstance(row, Mapping):
             raise GaintreeError(
-                f"One row is a dict, a Series or a list, not a {type(row).__name__}. For a table, use `predict`."
+                f"One row is a dict or a Series, not a {type(row).__name__}. For a table, use `predict`."
             )
         if self._needed <= row.keys():
             return dict(row)

@@ -30,7 +30,10 @@ def unseen_message(unseen: Mapping[Name, Counter[Value]], features: Iterable[Fea
     if len(unseen) > _MOST_COLUMNS:
         columns.append(f"and {counted(len(unseen) - _MOST_COLUMNS, 'more column')}")
     total = counted(sum(times.total() for times in unseen.values()), "value")
-    return f"{total} never seen in training: {'; '.join(columns)}. A row stops at a test of such a value, and gets that node's answer."
+    return (
+        f"{total} never seen in training: {'; '.join(columns)}. "
+        "A row stops at a test of such a value, and gets that node's answer."
+    )
 
 
 def _describe(name: Name, times: Counter[Value], known: tuple[Value, ...]) -> str:

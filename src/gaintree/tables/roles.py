@@ -42,7 +42,8 @@ def assign_roles(
         raise GaintreeError("The table is empty: it has no columns.")
     if target is not None and not is_name(target):
         raise GaintreeError(
-            f"The target must be a column's name, not a {type(target).__name__}. Add the labels to the table as a column."
+            f"The target must be a column's name, not a {type(target).__name__}. "
+            "Add the labels to the table as a column."
         )
     weights_place = frame.place(weights, "weights column") if is_name(weights) else None
     ignored = _places(frame, ignore, "column to ignore")

@@ -9,7 +9,8 @@ from gaintree.model.schema import Name
 _ID_WORDS = r"id|uid|uuid|guid|idx|index|rowid|rownum|rownames|recordid|key|serial|seq"
 _ID_ONLY_NAMES = r"no|nr|num|number|row|row (no|num|number)|record|case|sn|s n|(s|sl|sr|serial) (no|number)"
 _ID_NAME = re.compile(
-    rf"(.* )?({_ID_WORDS})|id .*|{_ID_ONLY_NAMES}|.* (no|nr)|(.*(customer|user|passenger|order|student|patient))id"
+    rf"(.* )?({_ID_WORDS})|id .*|{_ID_ONLY_NAMES}|.* (no|nr)"
+    r"|(.*(customer|user|passenger|order|student|patient))id"
     r"|unnamed \d+|index level \d+|level 0|.*(编号|序号|編號|序號|学号|工号|行号|单号|账号|号码|编码|番号).*|"
 )
 # These end in an identifier's word, and are measurements.
@@ -49,8 +50,8 @@ def check_target(name: Name, n_distinct: int, n_rows: int, is_measured: bool, is
         is_continuous = not is_whole and is_mostly_distinct and n_distinct > 4
     if is_measured and is_continuous:
         raise GaintreeError(
-            f"The target {name!r} looks continuous: {n_distinct:,} different values in {n_rows:,} rows. gaintree "
-            "predicts classes. Choose another target, cut this one into ranges, or name it in `categorical` "
-            "if its values really are classes."
+            f"The target {name!r} looks continuous: {n_distinct:,} different values in {n_rows:,} rows. "
+            "gaintree predicts classes. Choose another target, cut this one into ranges, or name it in "
+            "`categorical` if its values really are classes."
         )
     limits.CLASSES.check(n_distinct, f"The target {name!r}")

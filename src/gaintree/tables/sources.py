@@ -1,4 +1,4 @@
-"""One face for every kind of table that a caller may pass. No frame library is imported to recognise its own."""
+"""One face for every kind of table. No frame library is imported merely to recognise its frames."""
 
 import sys
 from collections import Counter

@@ -66,8 +66,8 @@ def plain(value: Any, column: Name) -> Value | None:
 
 def holds_collections(column: Name, what: str) -> GaintreeError:
     return GaintreeError(
-        f"Column {column!r} holds {what} in a cell, where a single value is needed. Spread lists over several "
-        "columns, join them into text, or leave the column out with `ignore`."
+        f"Column {column!r} holds {what} in a cell, where a single value is needed. Spread lists over "
+        "several columns, join them into text, or leave the column out with `ignore`."
     )
 
 
