@@ -39,24 +39,18 @@ def scikit_learn(table, weights=None):
 
 
 def xgboost(table, weights=None):
-    """One `hist` tree without a depth limit. With many classes it is one tree with a vector in each leaf."""
+    """One `hist` tree without a depth limit. It needs a tree for each class, so it gets two classes only."""
     import xgboost as xgb
 
     features, labels = _as_categories(table)
     options = {"tree_method": "hist", "max_depth": 0, "objective": "binary:logistic"}
-    if labels.max() > 1:
-        options |= {
-            "objective": "multi:softprob",
-            "num_class": labels.max() + 1,
-            "multi_strategy": "multi_output_tree",
-        }
     return xgb.train(
         options, xgb.QuantileDMatrix(features, labels, weight=weights, enable_categorical=True), 1
     )
 
 
 def lightgbm(table, n_leaves, weights=None):
-    """One tree of so many leaves. It has no single tree for many classes, so it gets the first against the rest."""
+    """One tree of so many leaves. It too gets two classes only."""
     import lightgbm as lgb
 
     features, labels = _as_categories(table)
@@ -67,7 +61,7 @@ def lightgbm(table, n_leaves, weights=None):
         "verbose": -1,
     }
     features.columns = [f"x{place}" for place in range(features.shape[1])]
-    return lgb.train(options, lgb.Dataset(features, labels == 0, weight=weights), 1)
+    return lgb.train(options, lgb.Dataset(features, labels, weight=weights), 1)
 
 
 def ydf(table):

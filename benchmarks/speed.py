@@ -6,7 +6,9 @@ python benchmarks/speed.py threads                                    two thread
 """
 
 import argparse
+import math
 import warnings
+from functools import partial
 
 import j48
 import numpy as np
@@ -30,6 +32,10 @@ def warm_up():
     peers.xgboost(table.head(100))
 
 
+def has_two_classes(table):
+    return table.iloc[:, -1].nunique() == 2
+
+
 def chosen_shapes(arguments):
     return [(shape, n_rows) for n_rows in arguments.rows for shape in arguments.only or SHAPES]
 
@@ -46,8 +52,8 @@ def _beside_peers(shape, n_rows):
     data = pl.from_pandas(table) if shape == "polars" else table
     weights = np.random.default_rng(0).uniform(0.5, 3, n_rows) if shape == "weights" else None
     sklearn, peer_predict = best_seconds(lambda: peers.scikit_learn(table, weights))
-    xgboost, _ = best_seconds(lambda: peers.xgboost(table, weights))
-    cells, trees = [duration(sklearn), duration(xgboost)], {}
+    xgboost = best_seconds(lambda: peers.xgboost(table, weights))[0] if has_two_classes(table) else math.inf
+    cells, trees = [duration(sklearn), duration(xgboost) if xgboost < math.inf else "–"], {}
     for name in ("compact", "id3", "c45"):
         seconds, trees[name] = best_seconds(
             lambda name=name: gt.fit(data, algorithm=name, weights=weights, keep="all")
@@ -74,7 +80,10 @@ def _beside_every_peer(table):
     compact, tree = best_seconds(lambda: gt.fit(table))
     c45, _ = best_seconds(lambda: gt.fit(table, algorithm="c45"))
     fits = [peers.scikit_learn, peers.xgboost, lambda table: peers.lightgbm(table, tree.n_leaves), peers.ydf]
-    ratios = [times(best_seconds(lambda fit=fit: fit(table), 2)[0] / compact) for fit in fits]
+    able = fits if has_two_classes(table) else [peers.scikit_learn, peers.ydf]
+    ratios = [
+        times(best_seconds(partial(fit, table), 2)[0] / compact) if fit in able else "–" for fit in fits
+    ]
     c50 = times(peers.c50_seconds(table) / compact) if peers.HAS_C50 else "not installed"
     weka = times(j48.build_seconds(table) / c45) if j48.IS_INSTALLED else "not installed"
     return duration(compact), *ratios, c50, duration(c45), weka

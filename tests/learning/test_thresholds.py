@@ -62,6 +62,12 @@ def test_close_and_far_values_are_told_apart(low, high, algorithm):
     assert low <= fit_between(low, high, algorithm) < high
 
 
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_infinities_beside_huge_integers(algorithm):
+    table = {"x": [-np.inf, 0, 2**70, 2**70 + 1, np.inf] * 10, "y": list("pqrst") * 10}
+    assert gt.fit(table, algorithm=algorithm).predict(table).tolist() == table["y"]
+
+
 def test_dates_are_compared_whatever_their_unit_or_spelling():
     days = pd.to_datetime(["2020-01-01", "2020-01-06"] * 10)
     tree = gt.fit({"x": days.as_unit("s"), "y": ["early", "late"] * 10})

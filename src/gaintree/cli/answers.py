@@ -2,9 +2,8 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from gaintree.cli.files import tested_names
 from gaintree.cli.flags import Given
 from gaintree.learning.prediction import Predictor
 from gaintree.learning.unseen import UnseenValuesWarning, unseen_message
-from gaintree.model.errors import GaintreeError, warn
+from gaintree.model.errors import GaintreeError, unused_name, warn
 from gaintree.model.nodes import Array
 from gaintree.model.schema import Name
 from gaintree.tables.files import stream_for_model
@@ -41,7 +40,7 @@ def answered(
             added |= _probabilities(quiet, inputs) if proba else {}
             added |= _rules(quiet, inputs) if explain else {}
             for name, column in added.items():
-                table = table.append_column(_unused(name, table.column_names), column)
+                table = table.append_column(unused_name(name, table.column_names), column)
             yield table
     if unseen:
         warn(unseen_message(unseen, schema.features))
@@ -61,16 +60,6 @@ def _rules(predictor: Predictor, inputs: pa.Table) -> dict[str, Column]:
     from gaintree.views.rules import row_rules
 
     return {"rule": strings(list(row_rules(predictor, inputs)))}
-
-
-def _unused(name: str, taken: Iterable[str]) -> str:
-    """`prediction`, or `prediction_2` beside an input column of that name."""
-    taken = set(taken)
-    if name not in taken:
-        return name
-    free = next(f"{name}_{number}" for number in count(2) if f"{name}_{number}" not in taken)
-    warn(f"The file already has a column {name!r}, so the new one is {free!r}.")
-    return free
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from gaintree.kernels.primitives import at, integer, word_at
 from gaintree.model.nodes import Array, record
 
 WORD = 8
-# A string's first, middle and last word, its place, and the first row that holds it. A missing one has length -1.
+# A string's first, middle and last word, its place, and its first row. A missing one has length -1.
 DISTINCT = record(
     head=np.uint64, middle=np.uint64, tail=np.uint64, start=np.int64, length=np.int32, row=np.int32
 )

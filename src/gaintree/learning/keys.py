@@ -5,7 +5,7 @@ import datetime as dt
 import math
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from gaintree.model.schema import Feature, Kind, Value
 from gaintree.tables.cells import Cells, Labels, Quantities
 from gaintree.tables.encoding import encode, look_up
 from gaintree.tables.values import EXACT_FLOATS, kind_of, nanoseconds, whole_as_int
+
+_HUGE = int(np.finfo(np.float64).max)
 
 
 class Keys(NamedTuple):
@@ -31,9 +33,8 @@ class KeyMaker:
     def __init__(self, feature: Feature) -> None:
         self.feature = feature
         self._is_categorical = feature.kind.is_categorical
-        self._is_float = feature.kind == Kind.NUMBER and all(
-            type(value) is float or abs(value) < EXACT_FLOATS  # type: ignore[arg-type]
-            for value in feature.values
+        self._is_float = feature.kind == Kind.NUMBER and not any(
+            type(value) is int and abs(value) >= EXACT_FLOATS for value in feature.values
         )
 
     @property
@@ -109,7 +110,7 @@ class KeyMaker:
     def keys(self, cells: Cells) -> Keys:
         if isinstance(cells, Quantities):
             if (convert := self._conversion(cells)) is not None:
-                return Keys(lambda rows, out: _fill_numbers(cells.take(rows), convert, out), Counter())
+                return Keys(partial(_fill_numbers, cells, convert), Counter())
             column = encode(self.feature.name, cells)
             cells = Labels([None, *column.plain_values()], column.codes)
         values, indices = cells.values, cells.indices
@@ -148,13 +149,10 @@ class KeyMaker:
         return lambda numbers: np.searchsorted(within, numbers) + (len(ticks) - len(within))
 
 
-_HUGE = int(np.finfo(np.float64).max)
-
-
-def _fill_numbers(cells: Quantities, convert: Callable[[Array], Array], out: Array) -> None:
-    out[:] = convert(cells.numbers)
+def _fill_numbers(cells: Quantities, convert: Callable[[Array], Array], rows: slice, out: Array) -> None:
+    out[:] = convert(cells.numbers[rows])
     if cells.missing is not None:
-        out[cells.missing] = math.nan
+        out[cells.missing[rows]] = math.nan
 
 
 def _parse_number(text: str) -> int | float:

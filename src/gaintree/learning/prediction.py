@@ -45,7 +45,8 @@ class Predictor:
             first += len(limits[slot])
         nodes = self.model.nodes
         arrays = (
-            np.require(array, requirements="CW") for array in (nodes.records, nodes.routes, nodes.counts)
+            np.require(array, requirements=["C", "W"])
+            for array in (nodes.records, nodes.routes, nodes.counts)
         )
         return Router(*arrays, tested, np.concatenate([*limits, np.empty(0)]))  # type: ignore[call-arg]
 

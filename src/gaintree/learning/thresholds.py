@@ -1,7 +1,6 @@
 """Choose the number that stands between the two values on either side of a cut."""
 
 import datetime as dt
-from typing import Any
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from gaintree.model.nodes import Array
 from gaintree.model.schema import Kind, Value
 from gaintree.model.settings import Algorithm
 from gaintree.tables.encoding import Column
+from gaintree.tables.sources import objects
 from gaintree.tables.values import EXACT_FLOATS, NANOSECONDS, from_nanoseconds
 
 # A float holds this many decimal digits faithfully, and powers of ten up to this one exactly.
@@ -22,9 +22,7 @@ def lowered_cuts(column: Column, below: Array, above: Array) -> Array:
         return np.asarray((below + above) // 2)
     values = _comparable(column)
     low, high = values[below - 1], values[above - 1]
-    middle = (
-        _midpoints(low, high) if values.dtype.kind == "f" else (low.astype(object) + high.astype(object)) // 2
-    )
+    middle = _midpoints(low, high) if values.dtype.kind == "f" else _whole_midpoints(low, high)
     return np.asarray(np.searchsorted(values, middle.astype(values.dtype), "right"))
 
 
@@ -42,7 +40,7 @@ def thresholds(
     elif column.kind != Kind.NUMBER:
         chosen = np.frompyfunc(_round_time, 2, 1)(low, high)
     elif values.dtype.kind != "f":
-        chosen = np.frompyfunc(_whole_midpoint, 2, 1)(low.astype(object), high.astype(object))
+        chosen = _whole_midpoints(low, high)
     else:
         chosen = _midpoints(low, high) if algorithm == "id3" else _short_numbers(low, high)
     distinct, places = np.unique(chosen, return_inverse=True)
@@ -56,11 +54,13 @@ def _comparable(column: Column) -> Array:
     values = column.values
     if column.kind != Kind.NUMBER or values.dtype.kind == "f":
         return values
-    return values.astype(np.float64) if max(-int(values[0]), int(values[-1])) <= EXACT_FLOATS else values
+    return values.astype(np.float64) if values[0] >= -EXACT_FLOATS and values[-1] <= EXACT_FLOATS else values
 
 
-def _whole_midpoint(low: Any, high: Any) -> Any:
-    return (low + high) // 2 if type(low) is type(high) is int else low
+def _whole_midpoints(low: Array, high: Array) -> Array:
+    """In Python's integers, which cannot overflow. A float among them is its own threshold."""
+    pairs = zip(low.tolist(), high.tolist(), strict=True)
+    return objects([(a + b) // 2 if type(a) is type(b) is int else a for a, b in pairs])
 
 
 def _midpoints(low: Array, high: Array) -> Array:

@@ -17,10 +17,13 @@ from gaintree.model.schema import Value
 from gaintree.tables.sources import Frame, is_a
 from gaintree.tables.values import plain
 
-# Fields of these read fifty times faster than those of numpy's records.
-_Node = namedtuple("_Node", NODE.names)  # type: ignore[misc]
-_Route = namedtuple("_Route", ROUTE.names)  # type: ignore[misc]
-_Tested = namedtuple("_Tested", TESTED.names)  # type: ignore[misc]
+
+def _plain_record(dtype: np.dtype[Any]) -> Any:
+    """A tuple with the same fields, which read many times faster than those of numpy's records."""
+    return namedtuple("PlainRecord", dtype.names or ())
+
+
+_Node, _Route, _Tested = map(_plain_record, (NODE, ROUTE, TESTED))
 
 
 class Stop(NamedTuple):
@@ -69,7 +72,7 @@ class Tracer:
         return probabilities, self._model.schema.classes[likeliest(probabilities[None])[0]]
 
     def _visit(self, node: int) -> tuple[Any, list[Any], Value]:
-        record = _Node(*self._router.nodes[node].item())._replace(first_route=0)  # type: ignore[call-arg]
+        record = _Node(*self._router.nodes[node].item())._replace(first_route=0)
         routes = [_Route(*pair) for pair in self._model.nodes.routes_of(node)]
         self._visited[node] = record, routes, self._model.label(node)
         return self._visited[node]

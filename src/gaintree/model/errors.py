@@ -4,6 +4,7 @@ import difflib
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -41,6 +42,16 @@ def listing(values: Sequence[object], most: int = 12) -> str:
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 row`, `2 rows`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def unused_name(name: str, taken: Iterable[object]) -> str:
+    """`prediction`, or `prediction_2` beside a column of that name. SQL engines ignore letter case."""
+    folded = {str(other).casefold() for other in taken}
+    if name.casefold() not in folded:
+        return name
+    free = next(f"{name}_{n}" for n in count(2) if f"{name}_{n}".casefold() not in folded)
+    warn(f"The table already has a column {name!r}, so the new one is {free!r}.")
+    return free
 
 
 def unknown(what: str, word: object, known: Sequence[object]) -> GaintreeError:

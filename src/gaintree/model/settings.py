@@ -44,7 +44,8 @@ class Settings:
             chosen[name] = _amount(name, chosen[name])
         if not 0 < chosen["confidence"] <= 0.5:
             raise GaintreeError(f"confidence must be above 0 and at most 0.5, not {chosen['confidence']}.")
-        return cls(**chosen | {"algorithm": algorithm, "prune": bool(chosen["prune"])})
+        chosen.update(algorithm=algorithm, prune=bool(chosen["prune"]))
+        return cls(**chosen)
 
 
 def check_choice(option: str, value: object, choices: tuple[str, ...]) -> None:

@@ -27,7 +27,7 @@ def is_worth_hashing(n_rows: int) -> bool:
 
 def distinct_strings(data: Array, offsets: Array, is_known: Array | None) -> Distinct | None:
     """None if there are too many."""
-    return _distinct(data, np.require(offsets, np.int64, "CA"), 0, is_known, len(offsets) - 1)
+    return _distinct(data, np.require(offsets, np.int64, ["C", "A"]), 0, is_known, len(offsets) - 1)
 
 
 def distinct_items(data: Array, width: int, is_known: Array | None = None) -> Distinct | None:

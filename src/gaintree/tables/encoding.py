@@ -66,10 +66,13 @@ class Column:
         return replace(self, values=self.values[is_used[1:]], codes=codes, has_missing=bool(is_used[MISSING]))
 
 
-def encode(name: Name, cells: Cells) -> Column:
+def encode(name: Name, cells: Cells, narrow: Array | None = None) -> Column:
+    """Codes that fit in a byte are written to `narrow`, if that is given."""
     if isinstance(cells, Labels):
-        return _encode_labels(name, cells)
+        return _encode_labels(name, cells, narrow)
     values, codes = _rank_numbers(cells)
+    if narrow is not None and codes.dtype == narrow.dtype:
+        narrow[:], codes = codes, narrow
     has_missing = len(codes) > 0 and bool(codes.min() == MISSING)
     if cells.numbers.dtype.kind == "f":
         # Adding zero turns -0.0 into 0.0.
@@ -121,7 +124,7 @@ def _ranks(is_used: Array, after_missing: bool = False) -> Array:
     return np.insert(ranks, 0, MISSING) if after_missing else ranks
 
 
-def _encode_labels(name: Name, labels: Labels) -> Column:
+def _encode_labels(name: Name, labels: Labels, narrow: Array | None) -> Column:
     values, has_missing = used_values(labels)
     distinct: list[Any] = [value for value in dict.fromkeys(values) if value is not None]
     is_text = all(type(value) is str for value in distinct)
@@ -134,10 +137,11 @@ def _encode_labels(name: Name, labels: Labels) -> Column:
         [code_of.get(value, MISSING) for value in values] + [MISSING], _code_type(len(distinct))
     )
     kind = Kind.ORDERED if labels.is_ordered else Kind.CATEGORY
+    out = narrow if len(distinct) <= NARROW_VALUES else None
     if distinct == values and labels.indices.dtype.kind == "i":
-        codes = np.add(labels.indices, 1, dtype=recoding.dtype, casting="unsafe")
+        codes = np.add(labels.indices, 1, out, dtype=recoding.dtype, casting="unsafe")
     else:
-        codes = look_up(recoding, labels.indices)
+        codes = look_up(recoding, labels.indices, out)
     return Column(name, kind, objects(distinct), codes, has_missing)
 
 

@@ -11,7 +11,7 @@ from gaintree.model.errors import GaintreeError, counted, warn
 from gaintree.model.nodes import Array
 from gaintree.model.schema import MISSING, Kind, Name, Value
 from gaintree.tables import screening
-from gaintree.tables.cells import Cells, Labels
+from gaintree.tables.cells import Labels
 from gaintree.tables.encoding import Column, encode
 from gaintree.tables.reading import read_column
 from gaintree.tables.roles import Names, Roles, assign_roles
@@ -89,9 +89,14 @@ def prepare(
         weights = read_weights(weights, "weights", frame.n_rows)
     labels, rows = _usable_labels(frame, roles, weights)
 
+    # In one block, which unlike many small ones goes back to the system when it is dropped.
+    narrow_codes = np.empty((len(frame.names), len(labels.codes)), np.uint8)
+
     def read_feature(place: int) -> Column | str:
         cells = read_column(frame.column(place), frame.names[place])
-        return _feature(frame.names[place], cells if rows is None else cells.take(rows), place, roles)
+        column = encode(frame.names[place], cells if rows is None else cells.take(rows), narrow_codes[place])
+        n_known = int(np.count_nonzero(column.codes)) if column.has_missing else len(column.codes)
+        return as_feature(column, place, roles, len(column.values), n_known)
 
     n_threads = thread_count(n_jobs, frame.n_rows * len(roles.features))
     read = dict(zip(roles.features, map_in_threads(read_feature, roles.features, n_threads), strict=True))
@@ -146,12 +151,6 @@ def _usable_labels(frame: Frame, roles: Roles, weights: Array | None) -> tuple[C
         raise GaintreeError("All the weights are zero, so there is nothing to learn from.")
     rows = np.flatnonzero(is_usable)
     return labels.take(rows), rows
-
-
-def _feature(name: Name, cells: Cells, place: int, roles: Roles) -> Column | str:
-    column = encode(name, cells)
-    n_known = int(np.count_nonzero(column.codes)) if column.has_missing else len(column.codes)
-    return as_feature(column, place, roles, len(column.values), n_known)
 
 
 def as_feature(column: Column, place: int, roles: Roles, n_distinct: int, n_known: int) -> Column | str:

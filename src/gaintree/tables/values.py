@@ -43,7 +43,7 @@ def plain(value: Any, column: Name) -> Value | None:
         if np.isnat(value):
             return None
         if not isinstance(item := value.item(), int):
-            return item  # type: ignore[no-any-return]
+            return item
         return from_nanoseconds(item, Kind.DATE if isinstance(value, np.datetime64) else Kind.DURATION)
     if isinstance(value, np.integer | np.bool_ | np.str_):
         return value.item()  # type: ignore[no-any-return]

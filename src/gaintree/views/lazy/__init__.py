@@ -1,13 +1,12 @@
 """Prediction on a DuckDB relation or a Spark DataFrame, which stays in its engine until it is asked for."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from gaintree.learning.matching import missing_columns
-from gaintree.model.errors import GaintreeError, warn
+from gaintree.model.errors import GaintreeError, unused_name
 from gaintree.model.fitted import Model
-from gaintree.tables.sources import Frame, folded, is_a
+from gaintree.tables.sources import Frame, is_a
 
 
 def with_prediction(model: Model, table: Any) -> Any:
@@ -17,7 +16,7 @@ def with_prediction(model: Model, table: Any) -> Any:
         from gaintree.views.lazy.in_duckdb import add_prediction
     else:
         from gaintree.views.lazy.in_spark import add_prediction
-    return add_prediction(model, table, _positions(model, names), _free_name(names))
+    return add_prediction(model, table, _positions(model, names), unused_name("prediction", names))
 
 
 def _positions(model: Model, names: Sequence[str]) -> dict[int, int]:
@@ -31,13 +30,3 @@ def _positions(model: Model, names: Sequence[str]) -> dict[int, int]:
         if names.count(names[position]) > 1:
             raise GaintreeError(f"More than one column is named {names[position]!r}. Give each its own name.")
     return positions
-
-
-def _free_name(names: Sequence[str]) -> str:
-    # Both engines ignore letter case in names.
-    taken = set(map(folded, names))
-    if "prediction" not in taken:
-        return "prediction"
-    free = next(name for number in count(2) if (name := f"prediction_{number}") not in taken)
-    warn(f"The table already has a column 'prediction', so the new one is {free!r}.")
-    return free

@@ -7,10 +7,10 @@ from typing import Protocol
 import jinja2
 import pandas as pd
 
-from gaintree import __version__
 from gaintree.learning.importance import importances
 from gaintree.model.errors import counted
 from gaintree.model.fitted import Model
+from gaintree.model.version import __version__
 from gaintree.model.wording import value_text, weight_text
 from gaintree.views.picture import Picture
 from gaintree.views.report.payload import MOST_RULES, payload
