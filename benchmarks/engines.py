@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -95,7 +96,7 @@ def fit_in_memory(files):
 
 
 def warm_up(files):
-    fit_on_duckdb(files, local_rows=FILE_ROWS // 4)
+    fit_on_duckdb(files, local_rows=FILE_ROWS // 100)
 
 
 def measure(function, files, **options):
@@ -122,13 +123,13 @@ def on_duckdb(options):
         tree, seconds, peak = apart(measure, fit_on_duckdb, files, progress=sys.stderr.isatty())
         first = first or seconds
         print(
-            f"  DuckDB: {seconds:.1f} s, {seconds / scanning:.1f} scans, {seconds / first:.1f}x the first size, "
+            f"  DuckDB: {seconds:.1f} s, {seconds / scanning:.1f} scans, {seconds / first:.1f}x the first, "
             f"peak {peak:.2f} GB, {tree.n_leaves:,} leaves, test accuracy {accuracy(tree, test):.2%}"
         )
         if n_rows <= options.most_in_memory:
             exact, in_memory, peak = apart(measure, fit_in_memory, files)
             print(
-                f"  in memory: {in_memory:.1f} s, peak {peak:.2f} GB, test accuracy {accuracy(exact, test):.2%}; "
+                f"  in memory: {in_memory:.1f} s, peak {peak:.2f} GB, accuracy {accuracy(exact, test):.2%}; "
                 f"DuckDB takes {seconds / in_memory:.2f}x, same tree: {str(tree) == str(exact)}"
             )
 
@@ -137,6 +138,7 @@ def start_spark():
     import pyspark
     from pyspark.sql import SparkSession
 
+    warnings.filterwarnings("ignore", category=FutureWarning, module="pyspark")
     os.environ.update(
         SPARK_LOCAL_IP="127.0.0.1",
         SPARK_HOME=str(Path(pyspark.__file__).parent),
@@ -170,12 +172,14 @@ def fit_mllib(frame, depth):
     return Pipeline(stages=stages).fit(frame)
 
 
-def kill_an_executor(killed):
-    """Only this script's own descendants are looked at."""
+def kill_an_executor(tracker, after_job, is_over):
+    """Once that job has started. Only this script's own descendants are looked at."""
+    while tracker.getJobInfo(after_job) is None:
+        if is_over.wait(0.05):
+            return False
     descendants = psutil.Process().children(recursive=True)
-    executor = next(p for p in descendants if any("ExecutorBackend" in word for word in p.cmdline()))
-    executor.kill()
-    killed.append(executor.pid)
+    next(p for p in descendants if any("ExecutorBackend" in word for word in p.cmdline())).kill()
+    return True
 
 
 def on_spark(options):
@@ -185,24 +189,30 @@ def on_spark(options):
         frame, test_frame = spark.read.parquet(*files), spark.read.parquet(*test)
         few_rows = len(files) * FILE_ROWS // 50
         # Starts the workers, and loads the kernels and the JVM's code, for both.
-        gt.fit(test_frame.repartition(2), max_depth=3, local_rows=FILE_ROWS // 2)
+        warm_up(test)
+        gt.fit(test_frame.repartition(2), max_depth=2, local_rows=0)
         fit_mllib(test_frame.limit(20_000).repartition(2), 3)
         print(f"{len(files) * FILE_ROWS:,} rows at depth {options.depth}, on two executors of one core")
         model, peer = timed(fit_mllib, frame, options.depth)
         scored = model.transform(test_frame).selectExpr("avg(int(prediction = label_index))").first()[0]
         print(f"  MLlib: {peer:.1f} s, test accuracy {scored:.2%}")
+        tracker = spark.sparkContext.statusTracker()
         for local_rows in (None, few_rows):
+            job_before = max(tracker.getJobIdsForGroup())
             tree, seconds = timed(gt.fit, frame, max_depth=options.depth, local_rows=local_rows)
             print(
                 f"  gaintree, local_rows={local_rows}: {seconds:.1f} s, {peer / seconds:.1f}x MLlib, "
                 f"test accuracy {accuracy(tree, test):.2%}"
             )
-        killed = []
-        killer = threading.Timer(0.7 * seconds, kill_an_executor, [killed])
-        killer.start()
-        again, seconds = timed(gt.fit, frame, max_depth=options.depth, local_rows=few_rows)
-        killer.cancel()
-        print(f"  with {len(killed)} executor killed: {seconds:.1f} s, same tree: {str(again) == str(tree)}")
+        last_job, is_over = max(tracker.getJobIdsForGroup()), threading.Event()
+        with ThreadPoolExecutor(1) as pool:
+            halfway = last_job + (last_job - job_before) // 2
+            killer = pool.submit(kill_an_executor, tracker, halfway, is_over)
+            try:
+                again, seconds = timed(gt.fit, frame, max_depth=options.depth, local_rows=few_rows)
+            finally:
+                is_over.set()
+        print(f"  executor killed: {killer.result()}, {seconds:.1f} s, same tree: {str(again) == str(tree)}")
 
 
 if __name__ == "__main__":

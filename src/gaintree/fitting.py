@@ -75,11 +75,9 @@ def fit(
         min_gain=min_gain,
     )
     reading: dict[str, Any] = {"weights": weights, "categorical": categorical, "ignore": ignore, "keep": keep}
-    if (
-        is_path(data)
-        and (relation := open_if_large(data, categorical=categorical, ignore=ignore)) is not None
-    ):
-        data = relation
+    if is_path(data):
+        relation = open_if_large(data, algorithm, categorical=categorical, ignore=ignore)
+        data = data if relation is None else relation
     if is_engine_table(data):
         from gaintree.engines.learner import learn_in_batches
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from support import shared_table
 
 import gaintree as gt
-from gaintree.engines import connections, counting, growth, spool
+from gaintree.engines import connections, counting, dealing, growth, spool
 from gaintree.model import limits
 
 TABLE = mixed_table()
@@ -71,18 +71,17 @@ def test_public_tables(connection, name):
 @pytest.mark.filterwarnings("ignore:.*without a label")
 @given(st.data())
 def test_any_small_table(data):
-    cells = [
-        st.sampled_from([None, "a", "b", "c", ""]),
-        st.sampled_from([None, np.nan, -np.inf, np.inf, -0.0, 0.0, 1e-9, 2.5]),
-        st.sampled_from([None, 2**53, 2**53 + 1, -1]),
-        st.sampled_from([None, True, False]),
-        st.sampled_from(
-            [None, dt.datetime(2024, 1, 1), dt.datetime(2024, 1, 1, 12), dt.datetime(1900, 1, 1)]
-        ),
-    ]
-    n_rows = data.draw(st.integers(1, 30))
-    kinds = data.draw(st.lists(st.sampled_from(cells), max_size=4))
-    table = {f"x{at}": [data.draw(kind) for _ in range(n_rows)] for at, kind in enumerate(kinds)}
+    cells = {
+        pa.string(): ["a", "b", "c", ""],
+        pa.float64(): [np.nan, -np.inf, np.inf, -0.0, 0.0, 1e-9, 2.5],
+        pa.int64(): [2**53, 2**53 + 1, -1],
+        pa.bool_(): [True, False],
+        pa.timestamp("us"): [dt.datetime(2024, 1, 1), dt.datetime(2024, 1, 1, 12), dt.datetime(1900, 1, 1)],
+    }
+    n_rows, table = data.draw(st.integers(1, 30)), {}
+    for at, kind in enumerate(data.draw(st.lists(st.sampled_from(list(cells)), max_size=4))):
+        values = st.lists(st.sampled_from([None, *cells[kind]]), min_size=n_rows, max_size=n_rows)
+        table[f"x{at}"] = pa.array(data.draw(values), kind)
     table["y"] = [1.0] + [
         data.draw(st.sampled_from([1.0, 2.0, 3.0, np.nan, None])) for _ in range(n_rows - 1)
     ]
@@ -212,6 +211,20 @@ def test_its_own_connections_download_nothing():
     assert setting.fetchall() == [(False,)]
 
 
+@pytest.mark.parametrize("local_rows", [0, None])
+def test_rows_that_change_between_scans_are_refused(connection, monkeypatch, local_rows):
+    """As on Spark, when a lost partition of a random sample is computed again."""
+    deal = dealing.Dealer.__call__
+
+    def deal_others(dealer, block):
+        block.labels[0] = block.labels[0] % 3 + 1
+        return deal(dealer, block)
+
+    monkeypatch.setattr(dealing.Dealer, "__call__", deal_others)
+    with pytest.raises(gt.GaintreeError, match="gave different rows"):
+        gt.fit(connection.from_arrow(TABLE[:500]), local_rows=local_rows)
+
+
 def _fail(*_):
     raise RuntimeError("on purpose")
 
@@ -222,7 +235,7 @@ def _interrupt(*_):
 
 @pytest.mark.parametrize(("trouble", "raised"), [(_fail, RuntimeError), (_interrupt, KeyboardInterrupt)])
 def test_nothing_is_left_after_trouble(connection, monkeypatch, tmp_path, trouble, raised):
-    files, opener, n_threads = [], tempfile.SpooledTemporaryFile, threading.active_count()
+    files, opener, threads = [], tempfile.SpooledTemporaryFile, set(threading.enumerate())
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(spool, "_BYTES_IN_MEMORY", 1)
     monkeypatch.setattr(
@@ -233,4 +246,6 @@ def test_nothing_is_left_after_trouble(connection, monkeypatch, tmp_path, troubl
         gt.fit(connection.from_arrow(TABLE), local_rows=100, max_bins=100, n_jobs=1)
     assert files and all(file.closed for file in files)
     assert not list(tmp_path.iterdir())
-    assert threading.active_count() == n_threads
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(30)
+        assert not thread.is_alive()

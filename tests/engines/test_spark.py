@@ -3,6 +3,7 @@ import pytest
 from engine_tables import assert_same_tree, mixed_table
 
 import gaintree as gt
+from gaintree.engines import fetching
 
 TABLE = mixed_table(1500)
 
@@ -11,12 +12,41 @@ def cached_parts(spark):
     return spark.sparkContext._jsc.getPersistentRDDs().size()
 
 
+def test_tallies_are_merged_on_the_workers(spark, monkeypatch):
+    monkeypatch.setattr("gaintree.engines.on_spark._TALLIES_TO_DRIVER", 1)
+    frame = spark.createDataFrame(TABLE).repartition(5)
+    assert_same_tree(gt.fit(frame, max_depth=2, local_rows=0), gt.fit(TABLE, max_depth=2))
+
+
+def test_spark_types(spark):
+    frame = spark.range(600, numPartitions=2).selectExpr(
+        "tinyint(id % 7) as tiny",
+        "float(id % 11 / 10) as single",
+        "timestamp_seconds(id % 5 * 3600) as moment",
+        "binary(string(id % 3)) as bytes",
+        "null as blank",
+        "array(id) as listed",
+        "(id % 7 + id % 11 + id % 5 + id % 3) % 2 = 0 as y",
+    )
+    options = {"algorithm": "id3", "ignore": "listed"}
+    assert_same_tree(gt.fit(frame, **options), gt.fit(frame.toArrow(), **options))
+
+
+def test_no_more_than_local_rows_are_fetched(spark, monkeypatch):
+    fetched, grow_tree = [], fetching.grow_tree
+    monkeypatch.setattr(
+        fetching, "grow_tree", lambda job, *rest: fetched.append(job) or grow_tree(job, *rest)
+    )
+    frame = spark.range(1000, numPartitions=2).selectExpr("id as x", "id between 100 and 199 as y")
+    assert gt.fit(frame, local_rows=400).n_leaves == 3
+    assert [len(job.entries) for job in fetched] == [200]
+
+
 @pytest.mark.parametrize(
     ("n_partitions", "local_rows", "options"),
     [
         (1, None, {"algorithm": "id3"}),
-        (2, 700, {"algorithm": "id3"}),
-        (6, 0, {"max_depth": 2}),
+        (3, 700, {"max_depth": 4}),
         (2, 1000, {"weights": "weight", "class_weight": "balanced", "max_depth": 3}),
     ],
 )

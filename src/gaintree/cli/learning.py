@@ -19,6 +19,7 @@ from gaintree.cli.flags import (
     with_flags,
 )
 from gaintree.cli.process import note
+from gaintree.engines.files import files_for_duckdb
 from gaintree.model.errors import GaintreeError
 
 if TYPE_CHECKING:
@@ -131,15 +132,15 @@ def _set(**flags: Any) -> Given:
 def _table(file: str, reading: Given, fitting: Given, *, in_memory: bool = True) -> Any:
     """The file's table. The target is named before the work starts, so that a wrong one can be stopped."""
     from gaintree.tables.roles import assign_roles
-    from gaintree.tables.sources import header_of, is_engine_table
+    from gaintree.tables.sources import header_of
 
     fitting.setdefault("progress", True)
-    table = training_table(file, reading, fitting)
-    if in_memory and is_engine_table(table):
+    if in_memory and files_for_duckdb(file):
         raise GaintreeError(
             f"Only fit and predict take a pattern, or a file too large for memory, such as {file}. "
             "Give this command one file that holds a sample of the rows."
         )
+    table = training_table(file, reading, fitting)
     frame, target = header_of(table), fitting.get("target")
     roles = assign_roles(frame, target, fitting.get("weights"), ignore=fitting.get("ignore"))
     hint = " (the last column; choose another with --target)" if target is None else ""

@@ -1,6 +1,7 @@
 """From drafts to blocks of codes, as the kernels take them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,7 +21,8 @@ from gaintree.tables.weights import on_grid
 _PYTHON_SECONDS_PER_SEARCH = 1e-5
 
 
-class Dictionary(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Dictionary:
     """The code of each of a column's distinct values."""
 
     values: Any
@@ -33,7 +35,8 @@ class Dictionary(NamedTuple):
         return look_up(self.codes, places.to_numpy())
 
 
-class Scale(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Scale:
     """The lowest number in each of a column's bins."""
 
     lows: Array
@@ -54,7 +57,8 @@ def codes_of(piece: Piece, coder: Coder) -> Array:
     return codes if piece.indices is None else look_up(codes, piece.indices)
 
 
-class Weighing(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Weighing:
     """A row's weight is its own times its class's factor, times the scale, as a multiple of the unit."""
 
     factors: Array
@@ -95,7 +99,8 @@ class Block(NamedTuple):
         return Block(self.narrow.take(rows, 0), self.wide.take(rows, 1), self.labels[rows], weights)
 
 
-class Codebook(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Codebook:
     target: Dictionary
     # By their place in a draft, in the order of `columns`.
     features: Mapping[int, Coder]

@@ -1,5 +1,6 @@
 """Send a block's rows down the tree so far, to the open nodes that a scan is about."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -24,7 +25,8 @@ class Dealt(NamedTuple):
         return np.asarray(self.spans["end"] - self.spans["start"])
 
 
-class Dealer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Dealer:
     rules: Record
     tree: Sapling
     columns: Array

@@ -27,8 +27,9 @@ def parcels(dealer: Dealer, groups: Sequence[slice], blocks: Iterator[Block]) ->
     """The groups are stretches of the dealer's wanted nodes."""
     for block in blocks:
         dealt = dealer(block)
+        all_sizes = dealt.sizes
         for number, group in enumerate(groups):
-            sizes = dealt.sizes[group]
+            sizes = all_sizes[group]
             if sizes.any():
                 rows = dealt.entries["row"][spans(dealt.spans["start"][group], sizes)]
                 yield number, Parcel(block.take(rows), sizes.astype(np.int32))

@@ -26,13 +26,28 @@ def files_matching(file: str) -> list[str]:
     return [file] if os.path.exists(name) else sorted(glob.glob(name, recursive=True)) or [file]
 
 
-def open_if_large(path: str | os.PathLike[str], **options: Any) -> Any:
-    """A DuckDB relation, or None for a file that is better read whole. The options are `read_file`'s."""
-    label = os.fspath(path)
-    matches = files_matching(label)
+def files_for_duckdb(path: str | os.PathLike[str]) -> list[Path]:
+    """Empty for a file that is better read whole, or that is not there."""
+    matches = files_matching(os.fspath(path))
     files = [file for file in (Path(match).expanduser() for match in matches) if file.is_file()]
-    if not files or (matches == [label] and not _is_too_large(files[0])):
+    is_pattern = matches != [os.fspath(path)]
+    return files if is_pattern or any(map(_is_too_large, files)) else []
+
+
+def check_algorithm(algorithm: str | None) -> None:
+    if algorithm == "c45":
+        raise GaintreeError(
+            "c45 needs the whole table in memory, so it does not run on DuckDB or Spark, nor on a pattern of "
+            "files or one too large for memory. Choose the compact or id3 algorithm, or fit a sample."
+        )
+
+
+def open_if_large(path: str | os.PathLike[str], algorithm: str | None = None, **options: Any) -> Any:
+    """A DuckDB relation, or None. The options are `read_file`'s; an unfit algorithm is refused first."""
+    label, files = os.fspath(path), files_for_duckdb(path)
+    if not files:
         return None
+    check_algorithm(algorithm)
     if not find_spec("duckdb"):
         raise GaintreeError(f"Reading the files {label} as one table needs DuckDB. {_INSTALL}")
     from gaintree.engines.loading import load

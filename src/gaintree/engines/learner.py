@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gaintree.engines.blocks import Engine
+from gaintree.engines.files import check_algorithm
 from gaintree.engines.growth import BatchGrower
 from gaintree.engines.preparing import CodedTable, Preparation
 from gaintree.kernels.layout import Record
@@ -44,7 +45,11 @@ def learn_in_batches(
     max_bins: int | None,
 ) -> Model:
     """`reading` holds the options that give columns their roles."""
-    _check(settings, reading["weights"])
+    check_algorithm(settings.algorithm)
+    if reading["weights"] is not None and not is_name(reading["weights"]):
+        raise GaintreeError(
+            "On DuckDB and Spark rows have no order, so `weights` must be the name of one of the columns."
+        )
     max_bins = MAX_BINS if max_bins is None else whole_number("max_bins", max_bins, 2)
     local_rows = None if local_rows is None else whole_number("local_rows", local_rows, 0)
     with ExitStack() as resources:
@@ -63,18 +68,6 @@ def learn_in_batches(
     _cut_between_bins(nodes, table.binned)
     notes = table.notes + _binning_note(table, max_bins)
     return replace(finish(nodes, table.training, settings, notes), binned=table.binned)
-
-
-def _check(settings: Settings, weights: Any) -> None:
-    if settings.algorithm == "c45":
-        raise GaintreeError(
-            "c45 needs the whole table in memory, so it does not run on DuckDB or Spark, nor on files that "
-            'are read through DuckDB. Use algorithm="compact" or "id3", or fit a sample as a DataFrame.'
-        )
-    if weights is not None and not is_name(weights):
-        raise GaintreeError(
-            "On DuckDB and Spark rows have no order, so `weights` must be the name of one of the columns."
-        )
 
 
 def _engine(data: Any, resources: ExitStack, n_threads: int, progress: bool) -> Engine:

@@ -152,10 +152,10 @@ def _united(
     from duckdb import ColumnExpression, ConstantExpression
 
     found = [{sorts[at] for _, sorts in parts} - {_GAPS} for at in range(len(names))]
-    for name, sorts in zip(names, found, strict=True):
-        if len(sorts) > 1 and name not in declared:
+    for name, own in zip(names, found, strict=True):
+        if len(own) > 1 and name not in declared:
             raise GaintreeError(
-                f"Column {name!r} of {label} holds {' in one part and '.join(sorted(sorts))} in another. "
+                f"Column {name!r} of {label} holds {' in one part and '.join(sorted(own))} in another. "
                 "Keep it as typed with `categorical` (--categorical), or leave it out with `ignore`."
             )
     projected = []

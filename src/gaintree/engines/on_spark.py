@@ -5,22 +5,21 @@ import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from typing import Any, Generic
+from functools import cached_property, partial
+from typing import Any
 
 import pyarrow as pa
 from pyspark import StorageLevel
 from pyspark.errors import PySparkException
 from pyspark.sql import functions as sql
 
-from gaintree.engines.blocks import R, Step, T, Tally, merge_all, rows_per_block, silent, tally_if_any
+from gaintree.engines.blocks import Blocks, R, Step, T, Tally, merge_all, rows_per_block, silent, tally_if_any
 from gaintree.learning.growth import Report
 from gaintree.model.errors import GaintreeError
 
 _ROW = "group int, block binary"
-# Each task sends its own tally, so tasks are kept few: this many, or more if each has this many blocks.
-_TASKS = 64
-_BLOCKS_PER_TASK = 256
+# More than any cluster has cores.
+_MANY = 1 << 16
 # Tallies are merged on the workers, so many to one, until the driver has only a few to take.
 _FAN_IN = 16
 _TALLIES_TO_DRIVER = 4
@@ -44,16 +43,19 @@ class Spark:
         return Cached(blocks, self._resources)
 
 
-class Cached(Generic[T]):
+class Cached(Blocks[T]):
     """Spark shows its own progress, so reports are told nothing."""
 
     def __init__(self, rows: Any, resources: ExitStack) -> None:
         self._rows, self._resources = rows.persist(StorageLevel.MEMORY_AND_DISK), resources
         resources.callback(self.release)
         with _plain_errors():
-            numbered = self._rows.select(sql.spark_partition_id().alias("partition"))
-            last, n_blocks = numbered.agg(sql.max("partition"), sql.count("*")).first()
-        self._n_tasks = min((last or 0) + 1, max(_TASKS, n_blocks // _BLOCKS_PER_TASK))
+            self._n_partitions = _count_partitions(self._rows)
+
+    @cached_property
+    def _n_tasks(self) -> int:
+        """One to a core, since each sends its own tally. A range has a partition for each core."""
+        return min(self._n_partitions, _count_partitions(self._rows.sparkSession.range(_MANY)))
 
     def map(self, step: Step[T, R], report: Report = silent) -> "Cached[R]":
         return Cached(_run(self._rows, partial(_ungrouped, step)), self._resources)
@@ -64,7 +66,8 @@ class Cached(Generic[T]):
         while n_tallies > _TALLIES_TO_DRIVER:
             n_tallies = math.ceil(n_tallies / _FAN_IN)
             tallies = _tally(tallies.repartition(n_tallies), partial(merge_all, merge))
-        return merge_all(merge, _fetch(tallies))
+        fetched: list[R] = _fetch(tallies)
+        return merge_all(merge, fetched)
 
     def deal(self, step: Step[T, tuple[int, R]], n_groups: int) -> Iterator[list[R]]:
         if n_groups == 1:
@@ -86,6 +89,11 @@ class Cached(Generic[T]):
 
     def release(self) -> None:
         self._rows.unpersist(blocking=True)
+
+
+def _count_partitions(frame: Any) -> int:
+    """By running the frame, which fills its cache. Spark Connect has no `rdd` to ask."""
+    return int(frame.select(sql.spark_partition_id().alias("id")).agg(sql.max("id")).first()[0] or 0) + 1
 
 
 def _run(rows: Any, step: Step[Any, tuple[int, Any]]) -> Any:

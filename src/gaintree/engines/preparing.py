@@ -161,7 +161,7 @@ class Preparation:
     def _weighing(self, target: Column, settings: Settings, class_weight: ClassWeight) -> Weighing:
         """The rows of a class without weight are dropped, and their values with them."""
         labels = self._dictionary(_TARGET, target)
-        totals = self._drafts.fold(partial(coding.total_drafts, labels, len(target.values)), np.add)
+        totals: Array = self._drafts.fold(partial(coding.total_drafts, labels, len(target.values)), np.add)
         factors = class_factors({} if class_weight is None else class_weight, target.plain_values(), totals)
         if not factors.any():
             raise GaintreeError("Every class has a weight of zero, so there is nothing to learn from.")

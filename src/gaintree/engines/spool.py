@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from typing import Any, Generic, Self
 
-from gaintree.engines.blocks import R, Step, T, Tally, merge_all, silent, tally_if_any
+from gaintree.engines.blocks import Blocks, R, Step, T, Tally, merge_all, silent, tally_if_any
 from gaintree.engines.connections import count_distinct
 from gaintree.learning.growth import POLL_SECONDS, Report
 from gaintree.model.errors import GaintreeError
@@ -53,7 +53,7 @@ def share_out(tally: Tally[T, R], items: Iterator[T], n_threads: int, report: Re
             queue.is_closed = True
 
 
-class Spool(Generic[T]):
+class Spool(Blocks[T]):
     """The file has no name, so nothing is left of it however the process ends."""
 
     def __init__(self, resources: ExitStack, n_threads: int) -> None:
