@@ -10,9 +10,12 @@ _HOMES = {
     "C45Classifier": "estimators",
     "CompactTreeClassifier": "estimators",
     "Evaluation": "evaluation",
+    "Explanation": "views.explanation",
     "GaintreeError": "model.errors",
     "GaintreeWarning": "model.errors",
     "ID3Classifier": "estimators",
+    "Picture": "views.picture",
+    "Steps": "working",
     "Tree": "tree",
     "best_feature": "textbook",
     "build_tree": "textbook",
@@ -49,6 +52,9 @@ if TYPE_CHECKING:
     from gaintree.textbook import split as split
     from gaintree.tree import Tree as Tree
     from gaintree.tree import load as load
+    from gaintree.views.explanation import Explanation as Explanation
+    from gaintree.views.picture import Picture as Picture
+    from gaintree.working import Steps as Steps
     from gaintree.working import steps as steps
 else:
     __all__ = list(_HOMES)
