@@ -4,7 +4,7 @@ import pytest
 from support import WEATHER
 from typer.testing import CliRunner
 
-from gaintree.cli import app
+from gaintree.cli.commands import app
 
 
 @pytest.fixture(autouse=True)

@@ -1,52 +1,14 @@
-"""The `gaintree` command. Each command imports the library only when it runs, so that help is instant."""
+"""The `gaintree` command."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
-import typer
-
-from gaintree import __version__
-from gaintree.cli import learning, predicting, showing
-from gaintree.cli.process import guarded, prepare_process
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    # Importing rich to draw the help would take longer than all the rest.
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog="Start with: gaintree fit table.csv --target COLUMN -o model.json",
-)
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        typer.echo(f"gaintree {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _gaintree(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Learn readable decision trees from a table."""
-
-
-for _command in (
-    learning.fit,
-    predicting.predict,
-    showing.show,
-    learning.steps,
-    learning.evaluate,
-    learning.report,
-):
-    app.command()(guarded(_command))
+from gaintree.cli.process import prepare_process
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and exit with its status."""
     prepare_process()
+    # Imported only now, so that Ctrl-C is as quiet during start-up as later.
+    from gaintree.cli.commands import app
+
     app(arguments, prog_name="gaintree")

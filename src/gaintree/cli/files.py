@@ -25,7 +25,7 @@ def training_table(file: str, reading: Given, fitting: Given) -> Any:
     from gaintree.tables.files import read_file
 
     options = {role: fitting.get(role) for role in ("categorical", "ignore")} | reading
-    relation = open_if_large(file, fitting.get("algorithm"), **options)
+    relation = open_if_large(file, fitting.get("algorithm"), bool(fitting.get("progress")), **options)
     return read_file(file, **options) if relation is None else relation
 
 

@@ -1,5 +1,6 @@
 """The commands that learn from a file: fit, steps, evaluate and report."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -73,6 +74,7 @@ def steps(
     check_output(output, file)
     shown = _set(show_depth=show_depth, show_candidates=show_candidates, show_branches=show_branches)
     working = gaintree.steps(_table(file, reading, fitting), **_set(lang=lang), **shown, **fitting)
+    _list_set_aside(working.tree.ignored)
     emit(working.to_markdown() if markdown or suffix(output) == ".md" else str(working), output)
 
 
@@ -121,7 +123,12 @@ def report(
 ) -> None:
     """Write one HTML page with the tree, its rules and its accuracy."""
     check_output(output, file)
-    gaintree.report(_table(file, reading, fitting), path=output, **_set(folds=folds, seed=seed), **fitting)
+    from gaintree.tables.training import prepare
+
+    table = _table(file, reading, fitting)
+    roles = {role: fitting.get(role) for role in ("target", "weights", "categorical", "ignore", "keep")}
+    _list_set_aside(prepare(table, **roles).ignored)
+    gaintree.report(table, path=output, **_set(folds=folds, seed=seed), **fitting)
     note(f"Wrote {output}.")
 
 
@@ -148,9 +155,13 @@ def _table(file: str, reading: Given, fitting: Given, *, in_memory: bool = True)
     return table
 
 
-def _describe(tree: "Tree") -> None:
-    for name, reason in tree.ignored.items():
+def _list_set_aside(reasons: Mapping[str | int, str]) -> None:
+    for name, reason in reasons.items():
         note(f"Set aside {name}: {reason}")
+
+
+def _describe(tree: "Tree") -> None:
+    _list_set_aside(tree.ignored)
     # A single leaf prints its notes itself.
     for remark in tree.notes if tree.n_leaves > 1 else ():
         note(f"Note: {remark}")

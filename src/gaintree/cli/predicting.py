@@ -1,7 +1,7 @@
 """The predict command: a file's rows go out as they came in, with the model's answers beside them."""
 
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -10,9 +10,6 @@ from gaintree.cli.files import check_output, destination, is_redirected, suffix
 from gaintree.cli.flags import File, Given, ModelFile, Reading, with_flags
 from gaintree.engines.files import files_matching
 from gaintree.model.errors import GaintreeError
-
-if TYPE_CHECKING:
-    pass
 
 _UNWRITABLE = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".arff", ".gz", ".zip")
 

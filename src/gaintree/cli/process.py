@@ -10,8 +10,6 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-import typer
-
 from gaintree.model.errors import GaintreeError, GaintreeWarning
 
 # How long an interrupted command may take to remove its unfinished files.
@@ -72,7 +70,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
                 sys.stdout.flush()
             except OSError:
                 _discard_output()
-            raise typer.Exit(1) from None
+            raise SystemExit(1) from None
 
     return run
 

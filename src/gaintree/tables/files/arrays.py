@@ -44,6 +44,15 @@ def null_where(mask: Column, values: Column) -> Column:
     return pc.if_else(mask, pa.nulls(1, values.type)[0], values) if pc.any(mask).as_py() else values
 
 
+def without_text(texts: pa.ChunkedArray, text: str) -> pa.ChunkedArray:
+    """Null in place of one text. Flattening a masked struct, unlike `if_else`, copies no bytes."""
+    chunks = []
+    for chunk in texts.chunks:
+        mask = pc.and_kleene(pc.equal(chunk, scalar(text)), chunk.is_valid())
+        chunks += pa.StructArray.from_arrays([chunk], ["text"], mask=mask).flatten()
+    return pa.chunked_array(chunks, texts.type)
+
+
 def rewrite_where(mask: Column, texts: Column, rewrite: Callable[[str], str | None]) -> Column:
     """The texts, with those under the mask passed through a Python function."""
     if not pc.any(mask).as_py():

@@ -14,10 +14,11 @@ from gaintree.tables.files.text import fold, tidy_text
 # In the order that wins a tie: a comma is the likeliest to be part of a value.
 _SEPARATORS = "\t;,|，"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
-# Excel's hint, a code fence, or the rule under a Markdown table's header.
-_DECORATION = re.compile(
-    rf"{_EXCEL_HINT.pattern}|```\w*\s*|[\s|:]*-{{3,}}[\s:]*\|[-\s|:]*|\|[-\s|:]*--[-\s|:]*"
-)
+_MARKDOWN_RULE = r"[\s|:]*-{3,}[\s:]*\|[-\s|:]*|\|[-\s|:]*--[-\s|:]*"
+# As database shells and plain-text tables draw it.
+_DRAWN_RULE = r"[ +]*[-=]{3}[-=+ ]{4,}[\r\n]*"
+_CODE_FENCE = r"```\w*\s*"
+_DECORATION = re.compile("|".join((_EXCEL_HINT.pattern, _MARKDOWN_RULE, _DRAWN_RULE, _CODE_FENCE)))
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _ALIGNED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+(?: \S+)*)')
 _END = "\x00end of file"
@@ -77,7 +78,7 @@ def find_dialect(lines: Sequence[str], separator: str | None, expected: Collecti
     best = max(scores, key=scores.__getitem__, default=None)
     if best is not None and (scores[best] == 1 or not _may_be_incidental(best.separator, text)):
         return best
-    spaced = max(Dialect(SPACES, is_aligned=True), Dialect(SPACES), key=lambda way: _agreement(way, lines))
+    spaced = max(Dialect(SPACES, is_aligned=True), Dialect(SPACES), key=lambda way: _evenness(way, lines))
     spaced_score = _agreement(spaced, lines)
     if separator == SPACES:
         return spaced
@@ -120,6 +121,12 @@ def _agreement(dialect: Dialect, lines: Sequence[str]) -> float:
     if not rows or (width := usual_width(rows)) == 1:
         return 0.0
     return sum(len(row) == width for row in rows) / len(rows)
+
+
+def _evenness(dialect: Dialect, lines: Sequence[str]) -> tuple[float, bool]:
+    """A header one cell short, as over a printed DataFrame's index, breaks a tie."""
+    rows = _sample(dialect, lines)
+    return _agreement(dialect, lines), bool(rows) and len(rows[0]) >= usual_width(rows) - 1
 
 
 def _is_one_column(spaced: Dialect, lines: Sequence[str]) -> bool:

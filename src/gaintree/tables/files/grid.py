@@ -13,6 +13,7 @@ from gaintree.model.errors import GaintreeError, counted
 from gaintree.tables.files.arrays import strings
 from gaintree.tables.files.cells import Cells
 from gaintree.tables.files.layout import Row, find_layout
+from gaintree.tables.files.options import SPACES
 
 # A row, with the number of the line on which it starts.
 Record: TypeAlias = tuple[int, Row]
@@ -42,7 +43,9 @@ class Grid(Cells):
                 sample.append((line, row))
             if len(sample) >= min(SAMPLE_ROWS, 10 + _SAMPLE_CELLS // max(len(row), 1)):
                 break
-        self.names, first_row = find_layout([row for _, row in sample], self.label, has_header, expected)
+        self.names, first_row = find_layout(
+            [row for _, row in sample], self.label, has_header, expected, is_spaced=self.separator == SPACES
+        )
         if first_row < len(sample):
             self.first_line = sample[first_row][0]
         return [row for _, row in sample[first_row:]]

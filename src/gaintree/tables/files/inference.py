@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gaintree.model.errors import counted
-from gaintree.tables.files.arrays import Column, count_true, first_true, matches
+from gaintree.tables.files.arrays import Column, count_true, first_true, matches, without_text
 from gaintree.tables.files.dates import DATE_WORD, are_durations, dates, durations, iso_dates, look_like_dates
 from gaintree.tables.files.numbers import Notation, Numerals, plain_numbers, without_gaps
-from gaintree.tables.files.plain import is_cased_alike, is_tidy
+from gaintree.tables.files.plain import holds_question_mark, is_cased_alike, is_tidy
 from gaintree.tables.files.problems import CellError
 from gaintree.tables.files.text import fold, tidy
 
@@ -46,7 +46,7 @@ def typed(cells: Column, notation: Notation) -> Column:
     if (quick := plain_numbers(cells, notation)) is not None or (quick := iso_dates(cells)) is not None:
         return quick
     if _is_plain_text(cells):
-        return cells
+        return without_text(cells, "?") if holds_question_mark(cells) else cells
     distinct = Distinct(cells)
     values = _quantities(distinct, notation)
     if values is None:
@@ -87,9 +87,13 @@ def _is_plain_text(cells: Column) -> bool:
     step = len(cells) // 10
     runs = [chunk for at in range(10) for chunk in cells[at * step :][: _SAMPLE // 10].chunks]
     sample = pc.unique(pa.concat_arrays(runs)).drop_null()
-    if not len(without_gaps(sample).drop_null()) or _may_hold_quantities(sample):
+    if not len(without_gaps(tidy(sample)).drop_null()) or _may_hold_quantities(sample):
         return False
-    return is_tidy(cells) and (len(sample) == _SAMPLE or is_cased_alike(cells))
+    # The sample goes first, to spare the whole column a look that is sure to fail.
+    return all(
+        is_tidy(part) and (len(sample) == _SAMPLE or is_cased_alike(part))
+        for part in (pa.chunked_array([sample]), cells)
+    )
 
 
 def _may_hold_quantities(texts: Column) -> bool:

@@ -6,11 +6,14 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gaintree.model.errors import GaintreeError, counted, warn
+from gaintree.tables.files.numbers import is_gap
 from gaintree.tables.files.text import fold, tidy_text
 
 Row: TypeAlias = Sequence[str]
 
 _FIGURE = re.compile(r"[-+]?[.,]?\d[\d.,:/ -]*")
+# Among this many rows, a row of data shares some value with another.
+_TELLING_ROWS = 10
 
 
 class Layout(NamedTuple):
@@ -19,7 +22,9 @@ class Layout(NamedTuple):
     first_row: int
 
 
-def find_layout(rows: Sequence[Row], label: str, has_header: bool, expected: Collection[str]) -> Layout:
+def find_layout(
+    rows: Sequence[Row], label: str, has_header: bool, expected: Collection[str], *, is_spaced: bool
+) -> Layout:
     """`expected` holds the folded names that a model needs, which settle where the header is."""
     filled = {at: places for at, row in enumerate(rows) if (places := _filled(row))}
     if not filled:
@@ -33,6 +38,8 @@ def find_layout(rows: Sequence[Row], label: str, has_header: bool, expected: Col
         at = _header_by_shape(rows, filled, width)
         _warn_of_doubts(rows, filled, at, label)
     names = [tidy_text(cell) for cell in rows[at]]
+    if is_spaced and _has_unnamed_index(names, [rows[later] for later in filled if later > at]):
+        names.insert(0, "")
     if all(max(places) < len(names) for later, places in filled.items() if later > at):
         # A trailing separator on the rows alone widens the table; one on the header alone narrows it.
         names += [""] * (width - len(names))
@@ -53,6 +60,14 @@ def usual_width(rows: Sequence[Row]) -> int:
 
 def _filled(row: Row) -> set[int]:
     return {place for place, cell in enumerate(row) if cell.strip()}
+
+
+def _has_unnamed_index(names: list[str], body: Sequence[Row]) -> bool:
+    """A printed DataFrame has only spaces above its row numbers."""
+    return len(body) > 1 and any(
+        all(len(row) == len(names) + 1 and row[0] == str(number) for number, row in enumerate(body, start))
+        for start in (0, 1)
+    )
 
 
 def _header_naming(rows: Sequence[Row], expected: Collection[str]) -> int | None:
@@ -80,9 +95,27 @@ def _header_by_shape(rows: Sequence[Row], filled: dict[int, set[int]], width: in
         return next(at for at in filled if len(filled[at]) >= fewest or at == max(filled))
     candidates = [at for at in filled if at < full and len(filled[at]) >= fewest] + [full]
     if len(candidates) == 1:
-        return full
+        below = [at for at in filled if at > full]
+        return below[0] if _is_wide_title(rows, full, below) else full
     wordy = [at for at in candidates if not _data_cells(rows, at)]
     return wordy[-1] if wordy else max(candidates, key=lambda at: len(filled[at]) - _data_cells(rows, at))
+
+
+def _is_wide_title(rows: Sequence[Row], at: int, below: list[int]) -> bool:
+    """Whether a row is a title that happens to split into as many cells as the header under it."""
+    if len(below) < 3 or len(rows[at]) < 2:
+        return False
+    header, *body = below
+    if len(rows[header]) != len(_filled(rows[header])) or _data_cells(rows, header):
+        return False
+    is_set_apart = header > at + 1 and body[0] == header + 1
+    heads_figures = any(
+        all(_FIGURE.fullmatch(cell.strip()) for cell in cells) and not is_gap(name.strip())
+        for name, *cells in zip(*(rows[later] for later in below), strict=False)
+    )
+    if is_set_apart:
+        return heads_figures or len(body) >= _TELLING_ROWS
+    return heads_figures and any(_FIGURE.fullmatch(cell.strip()) for cell in rows[at])
 
 
 def _data_cells(rows: Sequence[Row], at: int) -> int:

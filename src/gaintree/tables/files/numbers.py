@@ -95,6 +95,10 @@ def _is_modest(numbers: Column) -> bool:
     return all(view.min() > -EXACT_IN_FLOAT and view.max() < EXACT_IN_FLOAT for view in views)
 
 
+def is_gap(text: str) -> bool:
+    return text == "?" or re.fullmatch(_GAPS, text) is not None
+
+
 def without_gaps(texts: Column) -> Column:
     return null_where(matches(texts, _GAPS), texts)
 
@@ -164,7 +168,10 @@ def _without_unit(texts: Column) -> Column:
     units = [unit for unit in _UNITS if pc.any(pc.match_substring(texts, unit)).as_py()]
     if len(units) != 1:
         return texts
-    beside_number = rf"^([-+(]?)[{units[0]}] ?([-+]?[\d.])|(\d) ?[{units[0]}](\)?)$"
+    sign = f"[{units[0]}]"
+    # Excel's accounting format writes zero as a dash.
+    texts = pc.replace_substring_regex(texts, rf"^{sign} *-$|^- +{sign}$", "0")
+    beside_number = rf"^([-+(]?){sign} *([-+(]?[\d.])|(\d) ?{sign}(\)?)$"
     return pc.replace_substring_regex(texts, beside_number, r"\1\2\3\4")
 
 

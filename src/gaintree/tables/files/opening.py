@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -25,6 +26,11 @@ _BLOCK = 2**17
 _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 # A short table is too little evidence to choose among every encoding there is.
 _ENCODINGS = (*_UTF8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "cp1252")
+_RARER_ENCODINGS = ("big5hkscs", "cp932", "cp949", "cp1251")
+# Bytes beyond ASCII. With fewer, a rarer encoding would often win by chance.
+_AMPLE_EVIDENCE = 24
+# No encoding above but UTF-16 and UTF-32 uses these bytes within a character.
+_BETWEEN_CELLS = re.compile(rb'[,;\t\r\n"]')
 
 
 class Utf8File(NamedTuple):
@@ -60,7 +66,7 @@ def plain_file(path: FilePath) -> Iterator[Path]:
 def utf8_file(file: Path, encoding: str | None, label: str) -> Iterator[Utf8File]:
     """The file itself, or a temporary copy if it is in another encoding."""
     evidence = _evidence(file)
-    encoding = encoding or chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"]
+    encoding = encoding or _encoding_of(evidence)
     if encoding is None:
         raise GaintreeError(
             f"{label} is not a table: it is neither text, nor an Excel or Parquet file. "
@@ -129,6 +135,14 @@ def _unzipped(stream: IO[bytes], label: str) -> Iterator[Path]:
             yield copy
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise GaintreeError(f"{label} is a damaged gzip file: {error}. Fetch or compress it again.") from None
+
+
+def _encoding_of(evidence: bytes) -> str | None:
+    if b"\0" not in evidence and not evidence.isascii():
+        # chardet expects prose: it takes 是 and 否, repeated down a column, for too few characters to be Chinese.
+        evidence = b"\n".join(dict.fromkeys(_BETWEEN_CELLS.split(evidence)))
+    is_ample = len(evidence.translate(None, bytes(range(128)))) >= _AMPLE_EVIDENCE
+    return chardet.detect(evidence, include_encodings=_ENCODINGS + _RARER_ENCODINGS * is_ample)["encoding"]
 
 
 def _evidence(file: Path) -> bytes:

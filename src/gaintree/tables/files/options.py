@@ -36,7 +36,7 @@ class Options:
         return cls(**given)
 
 
-def as_names(names: str | Iterable[object] | None) -> list[str]:
+def as_names(names: str | int | Iterable[object] | None) -> list[str]:
     """One name or several, as a list."""
     if names is None:
         return []

@@ -36,10 +36,10 @@ def starts_visibly(cells: Column) -> bool:
 
 
 def is_tidy(cells: Column) -> bool:
-    """Whether the cells are ASCII or Chinese, with no padding and no question mark."""
+    """Whether the cells are ASCII or Chinese, with no padding."""
     for data, starts, ends in _chunks(cells):
         lowest = data.min()
-        if lowest < ord(" ") or (data == ord("?")).any():
+        if lowest < ord(" "):
             return False
         if data.max() >= _FIRST_LEAD and (
             np.count_nonzero(data >= _FIRST_LEAD) > _count(data, _FIRST_CHINESE_LEAD, _CHINESE_LEADS)
@@ -50,6 +50,10 @@ def is_tidy(cells: Column) -> bool:
         ):
             return False
     return True
+
+
+def holds_question_mark(cells: Column) -> bool:
+    return any((data == ord("?")).any() for data, _, _ in _chunks(cells))
 
 
 def is_cased_alike(cells: Column) -> bool:

@@ -23,7 +23,7 @@ from gaintree.tables.files.text import find_name
 if TYPE_CHECKING:
     import pandas as pd
 
-Names: TypeAlias = str | Iterable[object] | None
+Names: TypeAlias = str | int | Iterable[object] | None
 
 _WAYS_OUT = "Or keep the column as typed with `categorical` (--categorical), or leave it out with `ignore`."
 
