@@ -1,4 +1,4 @@
-"""The peers, each as a function from a DataFrame to a fitted single tree. Their encoding is part of the time."""
+"""The peers, each as a function from a DataFrame to a single tree. Encoding is part of their time."""
 
 import shutil
 import subprocess
@@ -76,7 +76,8 @@ def c50_seconds(table):
     """The time that R reports for the fit, without starting R or reading the file."""
     script = (
         "library(C50); d <- read.csv(commandArgs(TRUE)[1], stringsAsFactors=TRUE, na.strings='');"
-        "y <- factor(d[[ncol(d)]]); cat(system.time(m <- C5.0(d[-ncol(d)], y))[['elapsed']]); stopifnot(m$size > 0)"
+        "y <- factor(d[[ncol(d)]]); cat(system.time(m <- C5.0(d[-ncol(d)], y))[['elapsed']]);"
+        "stopifnot(m$size > 0)"
     )
     # C5.0 trips over punctuation in names and values.
     plain = table.set_axis([f"x{place}" for place in range(table.shape[1])], axis=1)

@@ -80,7 +80,8 @@ def _decide(rules: Record, table: Table, sapling: Sapling, worker: Worker, error
         opened.template = DESCEND
         return True
     if not is_finished and state.room_wanted:
-        state.room_wanted += max(state.next_node - trial, state.next_count - first_count)
+        # Twice what this trial had used, so that it is not started again and again.
+        state.room_wanted += 2 * max(state.next_node - trial, state.next_count - first_count)
     state.next_node, state.next_route, state.next_count = trial, first_route, first_count
     if is_finished:
         if becomes_leaf:

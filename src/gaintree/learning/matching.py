@@ -15,8 +15,8 @@ def names_by_position(schema: Schema, width: int) -> tuple[Name, ...]:
         if len(names) == width:
             return names
     raise GaintreeError(
-        f"The rows have {width} values and no names, but the tree was fitted on {len(schema.columns)} columns: "
-        f"{listing(schema.columns)}."
+        f"The rows have {width} values and no names, but the tree was fitted on {len(schema.columns)} "
+        f"columns: {listing(schema.columns)}."
     )
 
 

@@ -43,10 +43,10 @@ def plain(value: Any, column: Name) -> Value | None:
         if np.isnat(value):
             return None
         if not isinstance(item := value.item(), int):
-            return item
+            return item  # type: ignore[no-any-return]
         return from_nanoseconds(item, Kind.DATE if isinstance(value, np.datetime64) else Kind.DURATION)
     if isinstance(value, np.integer | np.bool_ | np.str_):
-        return value.item()  # type: ignore[no-any-return]
+        return value.item()
     if is_a(value, "pandas.api.typing", "NAType", "NaTType"):
         return None
     if is_a(value, "pandas", "Timestamp") and not value.nanosecond:
