@@ -101,6 +101,11 @@ def _texts_at(chunk: Any, rows: Array, is_view: bool) -> list[Value | None]:
 def _whole(column: Any) -> Any:
     if not hasattr(column, "chunks"):
         return column
+    if column.num_chunks == 0:
+        import pyarrow as pa
+
+        # pyarrow 18 cannot combine no chunks of a dictionary type.
+        return pa.nulls(0, column.type)
     return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
