@@ -43,7 +43,7 @@ def test_the_readme_links_to_every_page():
 
 def test_ci_runs_the_readmes_two_commands():
     readme, script = ((PROJECT / name).read_text("utf-8") for name in ("README.md", ".ci/run"))
-    commands = re.findall(r"^(python3 -m venv \.venv && .*?)(?: \|\| exit)?$", script, re.MULTILINE)
+    commands = re.findall(r"^(python3 -m venv \.venv && .*?) \|\| ", script, re.MULTILINE)
     assert len(commands) == 2
     assert [command for command in commands if command not in readme] == []
 
