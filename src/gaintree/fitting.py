@@ -76,7 +76,7 @@ def fit(
     )
     reading: dict[str, Any] = {"weights": weights, "categorical": categorical, "ignore": ignore, "keep": keep}
     if is_path(data):
-        relation = open_if_large(data, algorithm, categorical=categorical, ignore=ignore)
+        relation = open_if_large(data, algorithm, progress, categorical=categorical, ignore=ignore)
         data = data if relation is None else relation
     if is_engine_table(data):
         from gaintree.engines.learner import learn_in_batches

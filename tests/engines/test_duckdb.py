@@ -225,6 +225,14 @@ def test_rows_that_change_between_scans_are_refused(connection, monkeypatch, loc
         gt.fit(connection.from_arrow(TABLE[:500]), local_rows=local_rows)
 
 
+def test_ctrl_c_within_duckdb_is_still_an_interrupt(connection):
+    long_query = connection.sql("select sum(i % 7) as x, 1 as y from range(500000000) t(i)")
+    timer = threading.Timer(0.1, _interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        gt.fit(long_query)
+
+
 def _fail(*_):
     raise RuntimeError("on purpose")
 

@@ -12,7 +12,7 @@ from engine_tables import assert_same_tree, mixed_table
 from support import WEATHER
 
 import gaintree as gt
-from gaintree.engines import connections, files, loading
+from gaintree.engines import connections, files, stretches
 from gaintree.tables.files import read_file
 
 TABLE = mixed_table().drop_columns(["wait", "price"])
@@ -72,7 +72,7 @@ def test_text_is_read_as_people_save_it(tmp_path):
 
 
 def test_a_columns_type_is_settled_by_all_its_stretches(tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "STRETCH_CELLS", 1)
+    monkeypatch.setattr(stretches, "STRETCH_CELLS", 1)
     parts = [
         ["1,NA,2024-01-01,NA,7,no"] * 20,
         ["1.5,3,2024-01-02 10:00,a,8,yes"] * 20,

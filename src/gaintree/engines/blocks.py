@@ -16,7 +16,7 @@ R = TypeVar("R")
 Step: TypeAlias = Callable[[Iterator[T]], Iterable[R]]
 Tally: TypeAlias = Callable[[Iterator[T]], R]
 
-_BLOCK_CELLS = 1 << 22
+_BLOCK_CELLS = 1 << 23
 _BLOCK_ROWS = (1 << 10, 1 << 17)
 
 
@@ -35,7 +35,7 @@ class Blocks(Protocol[T_co]):
     def deal(self, step: Step[T_co, tuple[int, R]], n_groups: int) -> Iterator[list[R]]:
         """Fetch the pieces that `step` makes, one numbered group after another."""
 
-    def count_distinct(self, step: Step[T_co, Any], is_text: bool) -> int:
+    def count_distinct(self, step: Step[T_co, Any], is_text: bool, report: Report = silent) -> int:
         """Among the Arrow arrays that `step` makes, of strings or of 64-bit integers, without nulls."""
 
     def release(self) -> None: ...

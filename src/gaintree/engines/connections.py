@@ -11,25 +11,33 @@ import pyarrow as pa
 
 from gaintree.model.errors import GaintreeError
 
-_MEMORY_LIMIT = "768MB"
+# A connection that holds rows may use this much memory, and more for each column's buffers.
+_MEGABYTES = 512
+_MEGABYTES_PER_COLUMN = 2
+# More threads would each want their own part of it.
+_MOST_THREADS = 4
 
 
-def connect(n_threads: int | None = None) -> Any:
+def connect() -> Any:
     """One that downloads nothing, and spills to a private folder that goes when it and its relations do."""
     import duckdb
 
     folder = tempfile.mkdtemp(prefix="gaintree-")
-    settings: dict[str, Any] = {
-        "autoinstall_known_extensions": False,
-        "memory_limit": _MEMORY_LIMIT,
-        "preserve_insertion_order": False,
-        "temp_directory": folder,
-    }
-    # Each thread needs its own part of the memory.
-    connection = duckdb.connect(config=settings | {"threads": min(n_threads or pa.cpu_count(), 4)})
+    connection = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "preserve_insertion_order": False,
+            "temp_directory": folder,
+        }
+    )
     weakref.finalize(connection, shutil.rmtree, folder, ignore_errors=True)
     connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
     return connection
+
+
+def limit_memory(connection: Any, n_columns: int, n_threads: int) -> None:
+    connection.execute(f"SET memory_limit = '{_MEGABYTES + _MEGABYTES_PER_COLUMN * n_columns}MB'")
+    connection.execute(f"SET threads = {min(n_threads, _MOST_THREADS)}")
 
 
 def usable_memory() -> int:
@@ -50,6 +58,10 @@ def plain_errors() -> Iterator[None]:
     # What goes wrong in the middle of a stream is raised by Arrow.
     except (duckdb.Error, pa.ArrowInvalid, OSError) as error:
         raise GaintreeError(f"DuckDB cannot read the table. {error}") from error
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
 
 
 def count_rows(relation: Any) -> int:
@@ -61,5 +73,6 @@ def count_distinct(arrays: Iterable[Any], is_text: bool, n_threads: int) -> int:
     """Exactly, and in bounded memory however many there are."""
     schema = pa.schema({"value": pa.large_string() if is_text else pa.int64()})
     stream = pa.RecordBatchReader.from_batches(schema, (pa.record_batch([a], schema) for a in arrays))
-    with plain_errors(), connect(n_threads) as connection:
+    with plain_errors(), connect() as connection:
+        limit_memory(connection, 1, n_threads)
         return count_rows(connection.from_arrow(stream).distinct())

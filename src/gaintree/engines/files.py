@@ -42,7 +42,9 @@ def check_algorithm(algorithm: str | None) -> None:
         )
 
 
-def open_if_large(path: str | os.PathLike[str], algorithm: str | None = None, **options: Any) -> Any:
+def open_if_large(
+    path: str | os.PathLike[str], algorithm: str | None = None, progress: bool = False, **options: Any
+) -> Any:
     """A DuckDB relation, or None. The options are `read_file`'s; an unfit algorithm is refused first."""
     label, files = os.fspath(path), files_for_duckdb(path)
     if not files:
@@ -52,7 +54,7 @@ def open_if_large(path: str | os.PathLike[str], algorithm: str | None = None, **
         raise GaintreeError(f"Reading the files {label} as one table needs DuckDB. {_INSTALL}")
     from gaintree.engines.loading import load
 
-    return load(label, files, **options)
+    return load(label, files, progress, **options)
 
 
 def _is_too_large(file: Path) -> bool:

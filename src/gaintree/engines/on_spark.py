@@ -78,7 +78,7 @@ class Cached(Blocks[T]):
             yield _fetch(dealt._rows.where(sql.col("group") == group))
         dealt.release()
 
-    def count_distinct(self, step: Step[T, Any], is_text: bool) -> int:
+    def count_distinct(self, step: Step[T, Any], is_text: bool, report: Report = silent) -> int:
         def values(rows: Iterable[Any]) -> Iterator[Any]:
             for array in step(_from_rows(rows)):
                 yield pa.record_batch({"value": array.cast(pa.string()) if is_text else array})

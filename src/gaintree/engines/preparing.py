@@ -133,7 +133,8 @@ class Preparation:
 
     def _count_distinct(self, slot: int) -> int:
         is_text = is_text_like(self._survey.columns[slot].distinct.type)
-        return self._drafts.count_distinct(partial(known_values, slot), is_text)
+        with self._stage("Counting distinct values") as report:
+            return self._drafts.count_distinct(partial(known_values, slot), is_text, report)
 
     def _target(self) -> Column:
         found, column = self._survey, self._column(_TARGET)

@@ -4,10 +4,11 @@ import pickle
 import tempfile
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import Any, Generic, Self
+from queue import SimpleQueue
+from typing import Any, Self
 
 from gaintree.engines.blocks import Blocks, R, Step, T, Tally, merge_all, silent, tally_if_any
 from gaintree.engines.connections import count_distinct
@@ -17,40 +18,38 @@ from gaintree.model.errors import GaintreeError
 _BYTES_IN_MEMORY = 1 << 24
 
 
-class _Queue(Generic[T]):
-    """An iterator that several threads draw from."""
-
-    def __init__(self, items: Iterator[T]) -> None:
-        self._items, self._lock = items, threading.Lock()
-        self.n_taken = 0
-        self.is_closed = False
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> T:
-        with self._lock:
-            if self.is_closed:
-                raise StopIteration
-            item = next(self._items)
-            self.n_taken += 1
-            return item
-
-
 def share_out(tally: Tally[T, R], items: Iterator[T], n_threads: int, report: Report) -> list[R]:
-    """Reports how many items have been taken. The calling thread only waits, so it always hears Ctrl-C."""
-    queue = _Queue(items)
+    """Reports how many items have been handed out.
+
+    The calling thread makes the items, because only there does DuckDB hear Ctrl-C during a long query.
+    """
+    waiting: SimpleQueue[T | None] = SimpleQueue()
+    room = threading.Semaphore(n_threads)
+
+    def taken() -> Iterator[T]:
+        while (item := waiting.get()) is not None:
+            room.release()
+            yield item
+
     with ThreadPoolExecutor(n_threads) as pool:
         try:
-            running = [pool.submit(tally_if_any, tally, queue) for _ in range(n_threads)]
-            while True:
-                done, waiting = wait(running, POLL_SECONDS, FIRST_EXCEPTION)
-                tallies = [result for future in done for result in future.result()]
-                if not waiting:
-                    return tallies
-                report(queue.n_taken)
+            running = [pool.submit(tally_if_any, tally, taken()) for _ in range(n_threads)]
+            for n_given, item in enumerate(items):
+                _raise_failures(running)
+                while not room.acquire(timeout=POLL_SECONDS):
+                    _raise_failures(running)
+                waiting.put(item)
+                report(n_given)
         finally:
-            queue.is_closed = True
+            for _ in range(n_threads):
+                waiting.put(None)
+    return [result for future in running for result in future.result()]
+
+
+def _raise_failures(running: Sequence[Future[Any]]) -> None:
+    for future in running:
+        if future.done():
+            future.result()
 
 
 class Spool(Blocks[T]):
@@ -91,8 +90,13 @@ class Spool(Blocks[T]):
             yield list(dealt._blocks(group))
         dealt.release()
 
-    def count_distinct(self, step: Step[T, Any], is_text: bool) -> int:
-        return count_distinct(step(self._blocks()), is_text, self._n_threads)
+    def count_distinct(self, step: Step[T, Any], is_text: bool, report: Report = silent) -> int:
+        def blocks() -> Iterator[T]:
+            for n_taken, block in enumerate(self._blocks()):
+                self._as_share(report)(n_taken)
+                yield block
+
+        return count_distinct(step(blocks()), is_text, self._n_threads)
 
     def release(self) -> None:
         self._file.close()
