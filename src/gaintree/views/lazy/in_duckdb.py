@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from pyarrow import types
 
 from gaintree.learning.prediction import Predictor
@@ -40,9 +41,9 @@ def add_prediction(model: Model, table: Any, positions: dict[int, int], added: s
     sql = expression(writer) if needs_sql or len(model.nodes) <= _MOST_NODES else None
     if sql and (needs_sql or len(sql) <= _MOST_CHARACTERS):
         return table.project(f"*, {_typed(model, sql)} AS {_DIALECT.name(added)}")
-    label = _typed(model, f"[{', '.join(writer.labels)}][label + 1]")
+    label = _typed(model, f"[{', '.join(writer.labels)}][CAST(label AS INTEGER) + 1]")
     restored = [
-        f"CAST(c{position} AS {kind}) AS {_DIALECT.name(name)}"
+        f"CAST(substr(NULLIF(c{position}, ''), 2) AS {kind}) AS {_DIALECT.name(name)}"
         for position, (name, kind) in enumerate(zip(table.columns, table.types, strict=True))
     ]
     return _through_python(model, table, columns).project(
@@ -60,26 +61,37 @@ def _through_python(model: Model, table: Any, columns: dict[int, str]) -> Any:
     """The table's columns as text in c0, c1, …, and the place of each row's class in `label`.
 
     A relation can call Python only with pandas chunks, in which text alone passes unchanged.
+    Under pandas 2 a column of nulls loses its type, so a null goes as "" and any other value after a "=".
     """
     features, predictor = model.schema.features, Predictor(model, warns_of_unseen=False)
     carried = [f"c{position}" for position in range(len(table.columns))]
     # pandas holds integers that have gaps as floats.
     keys = [_as_text(sql) if has_huge_integers(features[p]) else sql for p, sql in columns.items()]
     names = tuple(features[place].name for place in columns)
+    # As text too: DuckDB 1.5 garbles numbers that come back from Python.
+    places = np.arange(len(model.schema.classes)).astype(str).astype(object)
 
     def predict(chunk: Any) -> Any:
         tested = Frame(names, len(chunk), as_frame(chunk.iloc[:, len(carried) :]).column)
-        return chunk[carried].assign(label=predictor.class_places(tested, n_jobs=1).astype("int64"))
+        return chunk[carried].assign(label=places[predictor.class_places(tested, n_jobs=1)])
 
-    selected = [f"{_as_text(f'#{position}')} AS {name}" for position, name in enumerate(carried, 1)]
+    selected = [
+        f"coalesce('=' || {_as_text(f'#{position}')}, '') AS {name}"
+        for position, name in enumerate(carried, 1)
+    ]
     selected += [f"{sql} AS k{slot}" for slot, sql in enumerate(keys)]
-    schema = dict.fromkeys(carried, str) | {"label": int}
+    schema = dict.fromkeys([*carried, "label"], str)
     return table.project(", ".join(selected)).map(predict, schema=schema)
 
 
 def _as_text(column: str) -> str:
     # DuckDB 2 hands a bare cast to its CSV reader, which then gives the cell as typed: `yes`, `31/12/2024`.
     return f"CASE WHEN {column} IS NOT NULL THEN CAST({column} AS VARCHAR) END"
+
+
+def _unless_empty(column: str) -> str:
+    # DuckDB 1.5 takes `#1` in NULLIF for a named argument.
+    return f"CASE WHEN {column} <> '' THEN {column} END"
 
 
 def _matched(feature: Feature, column: str, arrow_type: Any) -> tuple[Feature, str]:
@@ -94,10 +106,11 @@ def _matched(feature: Feature, column: str, arrow_type: Any) -> tuple[Feature, s
             known = _DIALECT.without_nan(_DIALECT.as_number(column)) if is_fraction else column
             return _spelt_out(feature, known, types.is_boolean(arrow_type))
     elif is_text and feature.kind == Kind.NUMBER:
-        return feature, _DIALECT.as_number(f"NULLIF({column}, '')")
+        return feature, _DIALECT.as_number(_unless_empty(column))
     elif is_text and feature.kind == Kind.DATE:
         is_zoned = bool(feature.timezone)
-        return _without_zones(feature, f"CAST(NULLIF({column}, '') AS TIMESTAMP{'TZ' * is_zoned})", is_zoned)
+        moment = f"CAST({_unless_empty(column)} AS TIMESTAMP{'TZ' * is_zoned})"
+        return _without_zones(feature, moment, is_zoned)
     elif not {Kind.NUMBER: is_number or types.is_boolean(arrow_type), Kind.DATE: is_date}.get(
         feature.kind, types.is_interval(arrow_type)
     ):
