@@ -1,9 +1,9 @@
 """Allocate what the kernels work on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,7 @@ _KEYS_IN_TALLY = 1 << 21
 _ROWS_IN_A_BLOCK = 1 << 15
 _LOGARITHMS = 1 << 20
 _STACK = 256
+_MARGIN = 16
 _PYTHON_SECONDS_PER_CODE = 5e-7
 
 
@@ -126,10 +127,10 @@ def make_rows(rules: Record, columns: Array, entries: Array, n_rows: int) -> Row
     n_categories = (n_categories >> int(rules.label_bits)) + 1
     return Rows(
         entries,
-        np.empty(len(entries) and n_rows, layout.ENTRY),
-        np.zeros(n_categories, np.int32),
-        np.empty(n_categories + 6, np.int64),
-        np.empty(_STACK, layout.OPEN),
+        _private(len(entries) and n_rows, layout.ENTRY),
+        _private(n_categories, np.int32, np.zeros),
+        _private(n_categories + 6, np.int64),
+        _private(_STACK, layout.OPEN),
     )
 
 
@@ -143,29 +144,36 @@ def make_worker(rules: Record, columns: Array, entries: Array, n_rows: int) -> W
     n_tallied = min(most_keys, _KEYS_IN_TALLY)
     # Sorting starts with a cell for each row; the other ways make at most one for each key.
     n_cells = (n_rows if most_keys > n_tallied else min(n_rows, most_keys)) + 1
-    state = np.zeros(1, layout.STATE)[0]
+    state = _private(1, layout.STATE, np.zeros)[0]
     state["pause_at"] = NEVER
+    spent_at = _private(len(columns), np.int64)
+    spent_at[:] = UNSPENT
     return Worker(
         state,
         rows,
         Counter(
-            np.empty(n_kept),
-            np.zeros(n_tallied),
-            np.zeros(n_tallied // 64 + 1, np.uint64),
-            np.empty((len(columns), 2), np.int64),
+            _private(n_kept, np.float64),
+            _private(n_tallied, np.float64, np.zeros),
+            _private(n_tallied // 64 + 1, np.uint64, np.zeros),
+            _private(2 * len(columns), np.int64).reshape(-1, 2),
         ),
         Scorer(
             _x_log_x(min(1 << n_rows.bit_length(), _LOGARITHMS, 1 << max(16, most_keys.bit_length()))),
-            np.empty(rules.n_classes, layout.SIDES),
-            np.empty(n_categories, layout.VALUE),
-            np.empty(n_categories, layout.CELL),
-            np.empty(n_cells, layout.CELL),
-            Sorter(np.empty(n_cells, layout.CELL), np.empty(1 << DIGIT_BITS, np.int64)),
+            _private(rules.n_classes, layout.SIDES),
+            _private(n_categories, layout.VALUE),
+            _private(n_categories, layout.CELL),
+            _private(n_cells, layout.CELL),
+            Sorter(_private(n_cells, layout.CELL), _private(1 << DIGIT_BITS, np.int64)),
         ),
-        np.empty(n_cells, layout.CELL),
-        np.zeros(len(columns), layout.CANDIDATE),
-        np.full(len(columns), UNSPENT, np.int64),
+        _private(n_cells, layout.CELL),
+        _private(len(columns), layout.CANDIDATE, np.zeros),
+        spent_at,
     )
+
+
+def _private(size: int, dtype: Any, allocate: Callable[[int, Any], Array] = np.empty) -> Array:
+    """An array with a margin, so that no cache line holds what two threads write."""
+    return allocate(size + 2 * _MARGIN, dtype)[_MARGIN : size + _MARGIN]
 
 
 @cache
