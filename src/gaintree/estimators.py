@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
+from gaintree.evaluation import evaluate
 from gaintree.learning.importance import importances
 from gaintree.learning.learner import learn, weight_scale
 from gaintree.learning.prediction import Predictor
@@ -149,11 +150,10 @@ class _TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.tree_.apply(frame, n_jobs=self.n_jobs)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on these rows. `y` and `sample_weight` may be names of columns of `X`."""
-        if is_name(y) or is_name(sample_weight):
-            frame = _frame(X)
-            y, sample_weight = _column(frame, y), _column(frame, sample_weight)
-        return float(super().score(X, y, sample_weight))
+        """The accuracy on the labelled rows. `y` and `sample_weight` may be names of columns of `X`."""
+        inputs, frame = self._inputs(X), _frame(X)
+        labels, weights = _labels(frame, y)[1], _column(frame, sample_weight)
+        return evaluate(inputs, labels, tree=self.tree_, weights=weights, n_jobs=self.n_jobs).accuracy
 
     def _inputs(self, X: Any) -> Frame:
         check_is_fitted(self)

@@ -13,12 +13,13 @@ from gaintree.learning.task import FitOptions, Task
 from gaintree.learning.validation import Scores, assign_folds, cross_validate, score_model
 from gaintree.model.errors import GaintreeError
 from gaintree.model.fitted import Model
-from gaintree.model.schema import MISSING, Name
+from gaintree.model.schema import MISSING
 from gaintree.model.settings import Algorithm
 from gaintree.tables.encoding import encode
 from gaintree.tables.reading import read_column
 from gaintree.tables.roles import is_name
-from gaintree.tables.sources import Frame, as_frame, is_path
+from gaintree.tables.sources import Frame, is_path
+from gaintree.tables.targets import Target, in_row_order, separate_labels, with_target
 from gaintree.tables.training import report_unlabelled
 from gaintree.tables.weights import read_weights
 from gaintree.tree import Tree
@@ -79,7 +80,7 @@ class Evaluation:
 
 def evaluate(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     folds: Any = 10,
     *,
     algorithm: Algorithm | None = None,
@@ -91,13 +92,15 @@ def evaluate(
 
     Args:
         data: Any table that `fit` takes in memory.
-        target: The column of labels: the last by default, or the target of `tree`.
+        target: The labels or their column: by default the last, or the target of `tree`.
         folds: How many stratified folds (at most one for each row), or each row's own fold.
         algorithm: As for `fit`; "compact" by default.
         seed: Another seed deals the rows to the folds differently.
         tree: Score this tree on `data`, and fit nothing.
         options: Any of `fit`'s. `weights` also weighs the scores; `class_weight` does not.
     """
+    if isinstance(data, Tree):
+        raise GaintreeError("The table comes first. To score a tree, call `evaluate(data, tree=tree)`.")
     if tree is not None:
         if not isinstance(tree, Tree):
             raise GaintreeError(f"tree must be what `fit` or `load` returns, not a {type(tree).__name__}.")
@@ -108,34 +111,36 @@ def evaluate(
             raise GaintreeError(f"{unused[0]} does not apply to a tree that is already fitted. Leave it out.")
         return Evaluation(tree, _score(tree.model, data, target, options))
     task = Task.of(data, target, "compact" if algorithm is None else algorithm, options)
-    fold_of = assign_folds(task.training, folds, seed)
+    fold_of = assign_folds(task.training, in_row_order(folds, data), seed)
     model = learn(
         task.training.with_class_weight(task.class_weight), task.settings, task.n_jobs, task.progress
     )
     return Evaluation(Tree(model), cross_validate(task, fold_of))
 
 
-def _score(model: Model, data: Any, target: Name | None, options: Mapping[str, Any]) -> Scores:
+def _score(model: Model, data: Any, target: Target, options: Mapping[str, Any]) -> Scores:
     schema, weights = model.schema, options.get("weights")
+    is_apart = target is not None and not is_name(target)
     if is_path(data):
         from gaintree.tables.files import read_for_model
 
         needed = [schema.features[place].name for place in model.tested]
         names = {"target": target, "weights": weights}
         named: dict[str, Any] = {role: str(name) for role, name in names.items() if is_name(name)}
-        data, target = read_for_model(data, schema, needed=needed, **named), None
-    frame = as_frame(data, options.get("columns"))
+        data, target = read_for_model(data, schema, needed=needed, **named), target if is_apart else None
+    name: Any = schema.target if target is None or is_apart else target
+    frame, _ = with_target(data, name, options.get("columns"))
     if frame.n_rows == 0:
         raise GaintreeError("The table is empty: it has no rows to score.")
     if not frame.is_named:
         frame = Frame(names_by_position(schema, len(frame.names)), frame.n_rows, frame.column)
-    name = schema.target if target is None else target
-    labels = encode(name, read_column(_column(frame, name, "target column"), name))
+    given = separate_labels(target, data, frame.n_rows) if is_apart else _column(frame, name, "target column")
+    labels = encode(name, read_column(given, name))
     report_unlabelled(int(np.count_nonzero(labels.codes == MISSING)), frame.n_rows, name)
     if is_name(weights):
         weights = read_weights(_column(frame, weights, "weights column"), str(weights), frame.n_rows)
     elif weights is not None:
-        weights = read_weights(weights, "weights", frame.n_rows)
+        weights = read_weights(in_row_order(weights, data), "weights", frame.n_rows)
     return score_model(model, frame, labels, weights, options.get("n_jobs"))
 
 

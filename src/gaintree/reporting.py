@@ -7,9 +7,9 @@ from typing import Any, Unpack
 from gaintree.evaluation import evaluate
 from gaintree.learning.task import FitOptions
 from gaintree.model.errors import GaintreeError
-from gaintree.model.schema import Name
 from gaintree.model.settings import Algorithm
 from gaintree.tables.sources import is_path
+from gaintree.tables.targets import Target
 from gaintree.tables.writing import replacing
 from gaintree.views.report import page
 
@@ -19,7 +19,7 @@ _OVERVIEW_LEAVES = 16
 
 def report(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     path: str | os.PathLike[str] = "report.html",
     *,
     algorithm: Algorithm = "compact",

@@ -6,7 +6,7 @@ list of rows, `columns` gives the names, with or without the target's; a column 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, ValuesView
+from collections.abc import Iterable, Iterator, Sequence, ValuesView
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -28,6 +28,7 @@ from gaintree.tables.reading import read_column
 from gaintree.tables.roles import assign_roles
 from gaintree.tables.selecting import select
 from gaintree.tables.sources import Frame, as_frame, is_a, is_path
+from gaintree.tables.targets import Target, with_target
 from gaintree.tables.threads import thread_count
 from gaintree.tables.training import prepare, report_unlabelled
 from gaintree.tables.values import plain, sort_key
@@ -39,13 +40,13 @@ _ID3 = Settings.of("id3")
 _BY_RATIO = Settings.of("id3", criterion="gain_ratio")
 
 
-def entropy(data: Any, target: Name | None = None, *, columns: Iterable[Name] | None = None) -> float:
+def entropy(data: Any, target: Target = None, *, columns: Iterable[Name] | None = None) -> float:
     """The entropy in bits of a table's labels, or of a plain list of labels. It is 0 without rows."""
     _, counts = _label_counts(data, target, columns)
     return impurity(counts, make_rules(_ID3, len(counts), 1.0))
 
 
-def majority(labels: Any, target: Name | None = None, *, columns: Iterable[Name] | None = None) -> Value:
+def majority(labels: Any, target: Target = None, *, columns: Iterable[Name] | None = None) -> Value:
     """The commonest of some labels, or of a table's. A tie goes to the smallest."""
     column, counts = _label_counts(labels, target, columns)
     if len(counts) == 0:
@@ -54,7 +55,7 @@ def majority(labels: Any, target: Name | None = None, *, columns: Iterable[Name]
 
 
 def information_gain(
-    data: Any, feature: Name, target: Name | None = None, *, columns: Iterable[Name] | None = None
+    data: Any, feature: Name, target: Target = None, *, columns: Iterable[Name] | None = None
 ) -> float:
     """How many bits of the labels' entropy are removed by splitting on `feature`."""
     frame, target_place = _table(data, target, columns)
@@ -68,9 +69,7 @@ def information_gain(
     return float(_examine(both, 1)[1].candidates()["gain"][0])
 
 
-def gain_table(
-    data: Any, target: Name | None = None, *, columns: Iterable[Name] | None = None
-) -> pd.DataFrame:
+def gain_table(data: Any, target: Target = None, *, columns: Iterable[Name] | None = None) -> pd.DataFrame:
     """Each feature's `gain`, `split_info` and `gain_ratio`, in the order of the table's columns."""
     import pandas as pd
 
@@ -84,7 +83,7 @@ def gain_table(
     )
 
 
-def best_feature(data: Any, target: Name | None = None, *, columns: Iterable[Name] | None = None) -> Name:
+def best_feature(data: Any, target: Target = None, *, columns: Iterable[Name] | None = None) -> Name:
     """The feature of the highest gain. Of tied ones, the first that has two values or more."""
     names, examiner = _examine(*_table(data, target, columns))
     if not names:
@@ -111,7 +110,7 @@ def split(data: Any, feature: Name, value: Any, *, columns: Iterable[Name] | Non
 
 def build_tree(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     max_depth: int | None = None,
     min_gain: float | None = None,
     *,
@@ -123,17 +122,24 @@ def build_tree(
     return fit(frame, frame.names[place], "id3", categorical=frame.names, keep="all", **limits).to_dict()
 
 
-def _table(data: Any, target: Name | None, columns: Iterable[Name] | None) -> tuple[Frame, int]:
+def _table(data: Any, target: Target, columns: Iterable[Name] | None) -> tuple[Frame, int]:
     """The table, and the position of its target."""
-    if isinstance(target, list | tuple) and columns is None:
-        # The books' own `createTree(rows, names)`.
-        target, columns = None, target
     if is_path(data):
         from gaintree.tables.files import read_file
 
         data = read_file(data, categorical="all")
-    frame = as_frame(data, columns)
-    return frame, assign_roles(frame, target).target
+    if columns is None and isinstance(target, list | tuple) and _are_names(target, as_frame(data)):
+        # The books' own `createTree(rows, names)`.
+        target, columns = None, target
+    frame, name = with_target(data, target, columns)
+    return frame, assign_roles(frame, name).target
+
+
+def _are_names(given: Sequence[Any], frame: Frame) -> bool:
+    """Whether a list names the columns rather than labels the rows."""
+    if frame.is_named or len(given) != frame.n_rows:
+        return not frame.is_named
+    return 0 <= len(frame.names) - len(given) <= 1 and len(set(given)) == len(given)
 
 
 def _place(frame: Frame, feature: Name) -> int:
@@ -157,7 +163,7 @@ def _examine(frame: Frame, target: int) -> tuple[list[Name], Examiner]:
     return [column.name for column in features], Examiner(job)
 
 
-def _label_counts(data: Any, target: Name | None, columns: Iterable[Name] | None) -> tuple[Column, Array]:
+def _label_counts(data: Any, target: Target, columns: Iterable[Name] | None) -> tuple[Column, Array]:
     name: Name = "labels"
     if not _is_one_column(data):
         frame, place = _table(data, target, columns)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Unpack, get_args
 from gaintree.learning.retracing import retrace
 from gaintree.learning.retracing.records import Working
 from gaintree.learning.task import FitOptions, Task
-from gaintree.model.schema import Name
 from gaintree.model.settings import Algorithm, check_choice, whole_number
 from gaintree.model.wording import Language
+from gaintree.tables.targets import Target
 from gaintree.tree import Tree
 from gaintree.views.steps.document import as_markdown, as_text
 from gaintree.views.steps.narration import narrate
@@ -45,7 +45,7 @@ class Steps:
 
 def steps(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     algorithm: Algorithm = "id3",
     lang: Language = "en",
     *,

@@ -95,3 +95,11 @@ def test_mistakes_are_named(table):
         gt.ID3Classifier().fit(table, [0, 1])
     with pytest.raises(gt.GaintreeError, match="min_weight_fraction_leaf"):
         gt.ID3Classifier(min_weight_fraction_leaf=2).fit(table, "play")
+
+
+def test_score_leaves_out_unlabelled_rows_as_fit_does():
+    table = weather()
+    features, labels = table.iloc[:, :-1], table.iloc[:, -1]
+    classifier = gt.ID3Classifier().fit(features, labels)
+    with pytest.warns(gt.GaintreeWarning, match="1 row without a label"):
+        assert classifier.score(features, labels.where(labels.index > 0)) == 1

@@ -82,3 +82,9 @@ def test_an_ordered_categorical_is_cut_in_its_order(algorithm):
     tree = gt.fit({"size": sizes, "y": list("ppqq") * 10}, algorithm=algorithm)
     assert tree.n_leaves == 2
     assert tree.predict({"size": ["XL", "S", "L", "M"]}).tolist() == list("qpqp")
+
+
+def test_float32_decimals_give_the_midpoint_of_the_decimals():
+    table = {"x": np.array([0, 0.1, 0.381, 0.382], np.float32), "y": [0, 1, 1, 0]}
+    rules = gt.fit(table, algorithm="id3").rules()["rule"]
+    assert list(rules) == ["x <= 0.05", "0.05 < x <= 0.3815", "x > 0.3815"]

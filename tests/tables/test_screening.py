@@ -47,3 +47,21 @@ def test_watermelon_with_its_numbering_gives_the_books_tree():
     table = shared_table("watermelon-2.0")
     numbered = pd.concat([pd.Series(range(1, 18), name="编号"), table], axis=1)
     assert gt.fit(numbered, algorithm="id3").to_dict() == gt.fit(table, algorithm="id3").to_dict()
+
+
+@pytest.mark.parametrize("name", ["RID", "Example", "sample", "EmployeeNumber", "样本", "ID号"])
+def test_the_numberings_of_textbooks_and_registers_are_set_aside(name):
+    assert list(gt.fit(table_with(name, range(40))).ignored) == [name]
+
+
+@pytest.mark.parametrize("name", ["Name", "first_name", "姓名", "Day"])
+def test_names_are_set_aside_in_a_table_of_a_few_rows(name):
+    table = {name: list("abcde"), "colour": list("vwxyz"), "y": list("ppqqq")}
+    assert list(gt.fit(table).ignored) == [name]
+
+
+@pytest.mark.parametrize("spell", [float, str])
+def test_a_word_among_many_numbers_is_pointed_out(spell):
+    table = table_with("age", [spell(n + 0.5) for n in range(39)] + ["?"])
+    with pytest.warns(gt.GaintreeWarning, match=r"'age' holds numbers and also '\?'"):
+        gt.fit(table)

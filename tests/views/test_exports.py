@@ -190,4 +190,4 @@ def test_what_sql_cannot_say_is_refused():
     with pytest.raises(gt.GaintreeError, match="NUL"):
         tree.to_sql("postgres")
     with pytest.raises(gt.GaintreeError, match="Did you mean 'postgres'"):
-        tree.to_sql("postgresql")
+        tree.to_sql("postgre")

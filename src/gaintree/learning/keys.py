@@ -19,6 +19,8 @@ from gaintree.tables.encoding import encode, look_up
 from gaintree.tables.values import EXACT_FLOATS, kind_of, nanoseconds, whole_as_int
 
 _HUGE = int(np.finfo(np.float64).max)
+# The bounds of pandas' intervals turn into floats in a column with a gap: (0, 2] becomes (0.0, 2.0].
+_BRACKETS = ("(", "[")
 
 
 class Keys(NamedTuple):
@@ -75,6 +77,8 @@ class KeyMaker:
         """The category that this value is when read as another type: 1 and "1", True and "true"."""
         spelling, is_text = _spelling(value), type(value) is str
         code = self._codes_by_spelling.get((not is_text, spelling))
+        if code is None and is_text and spelling.startswith(_BRACKETS):
+            code = self._codes_by_spelling.get((True, spelling))
         if code is None and isinstance(value, dt.date):
             code = self._codes_by_spelling.get((False, spelling))
         return UNSEEN if code is None else code
@@ -160,6 +164,8 @@ def _parse_number(text: str) -> int | float:
 
 
 def _spelling(value: Value) -> str:
+    if isinstance(value, str) and value.startswith(_BRACKETS):
+        return value.replace(".0, ", ", ").replace(".0]", "]").replace(".0)", ")")
     if isinstance(value, str):
         return value.lower() if value.lower() in ("true", "false") else value.removesuffix(".0")
     if isinstance(value, bool):

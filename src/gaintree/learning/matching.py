@@ -22,6 +22,6 @@ def names_by_position(schema: Schema, width: int) -> tuple[Name, ...]:
 
 def missing_columns(absent: Sequence[Name], present: Sequence[Name]) -> GaintreeError:
     close = nearest(absent[0], present)
-    hint = "Add it, empty where unknown." if close is None else f"Is it {close!r}?"
-    noun = "column" if len(absent) == 1 else "columns"
+    noun, pronoun = ("column", "it") if len(absent) == 1 else ("columns", "them")
+    hint = f"Add {pronoun}, empty where unknown." if close is None else f"Is it {close!r}?"
     return GaintreeError(f"The tree needs the {noun} {listing(absent)}, which the data lacks. {hint}")

@@ -14,6 +14,7 @@ from gaintree.tables.values import EXACT_FLOATS, NANOSECONDS, from_nanoseconds
 # A float holds this many decimal digits faithfully, and powers of ten up to this one exactly.
 _DIGITS = 15
 _EXACT_POWER = 22
+_FLOAT32_DIGITS = 6
 
 
 def lowered_cuts(column: Column, below: Array, above: Array) -> Array:
@@ -42,7 +43,7 @@ def thresholds(
     elif values.dtype.kind != "f":
         chosen = _whole_midpoints(low, high)
     else:
-        chosen = _midpoints(low, high) if algorithm == "id3" else _short_numbers(low, high)
+        chosen = _decimal_midpoints(low, high) if algorithm == "id3" else _short_numbers(low, high)
     distinct, places = np.unique(chosen, return_inverse=True)
     return tuple(
         distinct.tolist() if column.kind == Kind.NUMBER else _times(column, distinct.tolist())
@@ -71,6 +72,17 @@ def _midpoints(low: Array, high: Array) -> Array:
         clean = _rounded(middle, _DIGITS - 1 - size)
     middle = np.where((low < clean) & (clean < high), clean, middle)
     return np.where((low <= middle) & (middle < high), middle, low)
+
+
+def _decimal_midpoints(low: Array, high: Array) -> Array:
+    """Also without the noise of decimals that were stored as float32, where 0.2 is 0.200000003."""
+    ends = np.stack([low, high]).astype(np.float64)
+    with np.errstate(all="ignore"):
+        typed = _rounded(ends.ravel(), _FLOAT32_DIGITS - 1 - np.floor(np.log10(np.abs(ends.ravel()))))
+        typed = typed.reshape(ends.shape)
+        were_typed = (typed.astype(np.float32) == ends).all(axis=0)
+    middle = _midpoints(*typed)
+    return np.where(were_typed & (low < middle) & (middle < high), middle, _midpoints(low, high))
 
 
 def _short_numbers(low: Array, high: Array) -> Array:

@@ -13,8 +13,8 @@ from gaintree.learning.unseen import unseen_warning
 from gaintree.model.errors import GaintreeError, warn
 from gaintree.model.fitted import Model, likeliest
 from gaintree.model.nodes import BLEND, LEAF, NODE, ROUTE, STOP, Array
-from gaintree.model.schema import Value
-from gaintree.tables.sources import Frame, is_a
+from gaintree.model.schema import Name, Value
+from gaintree.tables.sources import Frame, as_frame, is_a
 from gaintree.tables.values import plain
 
 
@@ -24,6 +24,14 @@ def _plain_record(dtype: np.dtype[Any]) -> Any:
 
 
 _Node, _Route, _Tested = map(_plain_record, (NODE, ROUTE, TESTED))
+
+
+def _only_row(frame: Frame) -> dict[Name, Any]:
+    if frame.n_rows != 1:
+        raise GaintreeError(f"This table has {frame.n_rows:,} rows, not one. For a table, use `predict`.")
+    cells = (frame.column(place)[0] for place in range(len(frame.names)))
+    values = (cell.as_py() if is_a(cell, "pyarrow", "Scalar") else cell for cell in cells)
+    return dict(zip(frame.names, values, strict=True))
 
 
 class Stop(NamedTuple):
@@ -116,6 +124,8 @@ class Tracer:
             row = row._asdict()
         elif isinstance(row, list | tuple | np.ndarray):
             row = dict(zip(names_by_position(self._model.schema, len(row)), row, strict=True))
+        elif hasattr(row, "schema") or is_a(row, "pandas", "DataFrame"):
+            row = _only_row(as_frame(row))
         elif not isinstance(row, Mapping):
             raise GaintreeError(
                 f"One row is a dict or a Series, not a {type(row).__name__}. For a table, use `predict`."

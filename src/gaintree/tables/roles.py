@@ -77,5 +77,7 @@ def _places(frame: Frame, names: Any, role: str, every: tuple[int, ...] | None =
         return frozenset()
     if every is not None and isinstance(names, str) and names == "all":
         return frozenset(every)
-    listed = names if isinstance(names, Iterable) and not is_name(names) else [names]
+    # A tuple may be the name of one column of a pandas MultiIndex.
+    is_one = is_name(names) or (isinstance(names, tuple) and frame.find(names) is not None)
+    listed = names if isinstance(names, Iterable) and not is_one else [names]
     return frozenset(frame.place(name, role) for name in listed)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 from os import PathLike
 from typing import Any
 
@@ -106,6 +107,11 @@ def _recognised(data: Any) -> Frame:
         raise GaintreeError("A sparse matrix is not supported. Pass a dense one, from `.toarray()`.")
     if hasattr(data, "__array__") and np.ndim(array := np.asarray(data)) == 2:
         return Frame(tuple(range(array.shape[1])), len(array), array.T.__getitem__, is_named=False)
+    if is_a(data, "pandas", "Series") or (isinstance(data, np.ndarray) and data.ndim == 1):
+        raise GaintreeError(
+            f"The data must be a table with rows and columns, not this 1-D {type(data).__name__}. "
+            "Make one column into a table, or for one row, use `predict_one`."
+        )
     raise GaintreeError(
         f"The data must be a table with rows and columns, not this {type(data).__name__}. Pass a DataFrame, "
         "an Arrow table, a dict of columns, a 2-D array, a list of rows or a file path."
@@ -117,15 +123,25 @@ def _names(names: Iterable[Any]) -> tuple[Name, ...]:
     return tuple(name if type(name) in (str, int) else str(name) for name in plain)
 
 
+def free_label_name(taken: Sequence[Name]) -> str:
+    """What to call a target that has no name."""
+    candidates = chain(("label", "class", "target"), (f"label_{number}" for number in count(2)))
+    return next(name for name in candidates if name not in taken)
+
+
 def _given_names(names: list[Name], width: int) -> tuple[Name, ...]:
     if len(names) == width - 1:
-        names.append(next(name for name in ("label", "class", "target", width - 1) if name not in names))
+        names.append(free_label_name(names))
     if len(names) != width:
         raise GaintreeError(f"`columns` has {len(names)} names, but the rows have {width} values.")
     return _names(names)
 
 
 def _of_columns(data: Mapping[Any, Any]) -> Frame:
+    if data and all(isinstance(column, Mapping) for column in data.values()):
+        # What pandas' `to_dict` gives: each column maps the rows' keys to its values.
+        keys = list(dict.fromkeys(chain.from_iterable(data.values())))
+        data = {name: [column.get(key) for key in keys] for name, column in data.items()}
     for name, column in data.items():
         if isinstance(column, str | bytes | Mapping) or not hasattr(column, "__len__"):
             raise GaintreeError(f"Column {name!r} is not a list of values. For one row, use `predict_one`.")
@@ -143,7 +159,10 @@ def _of_rows(rows: Sequence[Any]) -> Frame:
         )
     for number, row in enumerate(rows, 1):
         if not isinstance(row, list | tuple | np.ndarray):
-            raise GaintreeError(f"Row {number} is {row!r}, not a list of values. Pass a list of rows.")
+            raise GaintreeError(
+                f"Row {number} is {row!r}, not a list of values. Pass a list of rows, or for one row, "
+                "use `predict_one`."
+            )
         if len(row) != len(rows[0]):
             raise GaintreeError(f"Row {number} has {len(row)} values, but row 1 has {len(rows[0])}.")
     return Frame(tuple(range(len(rows[0]))), len(rows), lambda place: [row[place] for row in rows], False)

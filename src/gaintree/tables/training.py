@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from gaintree.model import limits
-from gaintree.model.errors import GaintreeError, counted, warn
+from gaintree.model.errors import GaintreeError, counted, listing, warn
 from gaintree.model.nodes import Array
 from gaintree.model.schema import MISSING, Kind, Name, Value
 from gaintree.tables import screening
@@ -15,7 +15,8 @@ from gaintree.tables.cells import Labels
 from gaintree.tables.encoding import Column, encode
 from gaintree.tables.reading import read_column
 from gaintree.tables.roles import Names, Roles, assign_roles
-from gaintree.tables.sources import Frame, as_frame, is_path
+from gaintree.tables.sources import Frame, is_path
+from gaintree.tables.targets import Target, in_row_order, with_target
 from gaintree.tables.threads import map_in_threads, thread_count
 from gaintree.tables.weights import ClassWeight, class_factors, read_weights
 
@@ -65,7 +66,7 @@ class TrainingSet:
 
 def prepare(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     *,
     weights: Any = None,
     categorical: Names = None,
@@ -79,27 +80,35 @@ def prepare(
         from gaintree.tables.files import read_file
 
         data = read_file(data, categorical=categorical, ignore=ignore)
-    frame = as_frame(data, columns)
+    frame, target = with_target(data, target, columns)
     if frame.n_rows == 0:
         raise GaintreeError("The table is empty: it has no rows.")
     roles = assign_roles(frame, target, weights, categorical, ignore, keep)
     if roles.weights is not None:
         weights = read_weights(frame.column(roles.weights), frame.names[roles.weights], frame.n_rows)
     elif weights is not None:
-        weights = read_weights(weights, "weights", frame.n_rows)
+        weights = read_weights(in_row_order(weights, data), "weights", frame.n_rows)
     labels, rows = _usable_labels(frame, roles, weights)
 
     # In one block, which unlike many small ones goes back to the system when it is dropped.
     narrow_codes = np.empty((len(frame.names), len(labels.codes)), np.uint8)
+    stray_words: dict[int, list[str]] = {}
 
     def read_feature(place: int) -> Column | str:
         cells = read_column(frame.column(place), frame.names[place])
         column = encode(frame.names[place], cells if rows is None else cells.take(rows), narrow_codes[place])
         n_known = int(np.count_nonzero(column.codes)) if column.has_missing else len(column.codes)
+        if column.kind == Kind.CATEGORY and place not in roles.categorical:
+            stray_words[place] = screening.words_among_numbers(column.values)
         return as_feature(column, place, roles, len(column.values), n_known)
 
     n_threads = thread_count(n_jobs, frame.n_rows * len(roles.features))
     read = dict(zip(roles.features, map_in_threads(read_feature, roles.features, n_threads), strict=True))
+    for place in filter(stray_words.get, roles.features):
+        warn(
+            f"Column {frame.names[place]!r} holds numbers and also {listing(stray_words[place])}, so it was "
+            "read as text. Make those cells missing and convert it, or name it in `categorical`."
+        )
     reasons = dict.fromkeys(roles.ignored, ASKED_TO_IGNORE) | {
         p: r for p, r in read.items() if isinstance(r, str)
     }
@@ -171,5 +180,5 @@ def why_set_aside(column: Column, n_distinct: int, n_known: int) -> str | None:
     if column.kind == Kind.NUMBER and not column.is_whole:
         return None
     is_text = column.kind == Kind.CATEGORY and isinstance(column.values[-1], str)
-    as_text = screening.text_names_rows(n_distinct, n_known) if is_text else None
+    as_text = screening.text_names_rows(column.name, n_distinct, n_known) if is_text else None
     return screening.identifier_names_rows(column.name, n_distinct, n_known) or as_text

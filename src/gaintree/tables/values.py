@@ -49,6 +49,8 @@ def plain(value: Any, column: Name) -> Value | None:
         return value.item()
     if is_a(value, "pandas.api.typing", "NAType", "NaTType"):
         return None
+    if is_a(value, "pandas", "Period"):
+        return plain(value.to_timestamp(), column)
     if is_a(value, "pandas", "Timestamp") and not value.nanosecond:
         return value.to_pydatetime()  # type: ignore[no-any-return]
     if is_a(value, "pandas", "Timedelta") and not value.nanoseconds:

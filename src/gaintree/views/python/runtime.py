@@ -12,6 +12,8 @@ def read_cell(value: Any) -> Any:
     """A plain Python value, or None for any kind of gap."""
     if type(value).__name__ == "NAType" or value != value:
         return None
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     return value.item() if hasattr(value, "dtype") else value
 
 
@@ -29,7 +31,8 @@ def read_category(value: Any, known: set[Any]) -> Any:
         return value
     if not isinstance(value, str | int | float):
         value = float(value) if type(value).__name__ == "Decimal" else getattr(value, "value", value)
-    others = (c for c in known if c == value or isinstance(c, str) != isinstance(value, str))
+    is_bare_text = isinstance(value, str) and not value.startswith(("(", "["))
+    others = (c for c in known if c == value or isinstance(c, str) != is_bare_text)
     return next((c for c in others if spelling_of(c) == spelling_of(value)), value)
 
 
@@ -37,6 +40,9 @@ def spelling_of(value: Any) -> str:
     text = str(value)
     if text.lower() in ("true", "false"):
         return text.lower()
+    if text.startswith(("(", "[")):
+        # pandas writes an interval's whole bounds as floats in a column with a gap.
+        return text.replace(".0, ", ", ").replace(".0]", "]").replace(".0)", ")")
     return text.removesuffix(".0").removesuffix(" 00:00:00")
 
 
@@ -45,6 +51,7 @@ def read_moment(value: Any, zone: str | None = None) -> str | None:
     value = read_cell(value)
     if value is None:
         return None
+    value = value.to_timestamp() if type(value).__name__ == "Period" else value
     nanosecond = getattr(value, "nanosecond", 0)
     if isinstance(value, int):
         # This is what numpy's nanoseconds turn into.

@@ -10,6 +10,8 @@ from gaintree.views.sql.writer import Writer
 
 def to_sql(model: Model, dialect: str = "duckdb") -> str:
     """An expression over columns named and typed as in training, to be placed in a SELECT."""
+    # SQLAlchemy's name for it.
+    dialect = "postgres" if dialect == "postgresql" else dialect
     check_choice("dialect", dialect, tuple(DIALECTS))
     spelling = DIALECTS[dialect]()
     features = model.schema.features
