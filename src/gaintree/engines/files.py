@@ -9,7 +9,7 @@ from typing import Any
 
 from gaintree.model.errors import GaintreeError, warn
 
-_INSTALL = 'Install it with `pip install "gaintree[duckdb]"`.'
+_INSTALL = "Install the gaintree[duckdb] extra, or run `pip install duckdb`."
 # What reading a file and fitting it takes, in bytes of memory.
 _PER_BYTE_OF_TEXT = 5
 _PER_BYTE_OF_GZIP = 30
