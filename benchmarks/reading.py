@@ -30,6 +30,12 @@ def tables(rows):
         yield name, {f"x{place}": make() for place in range(COLUMNS)}
     mixed = {f"x{place}": make() for place, make in enumerate([*makers.values()] * (COLUMNS // len(makers)))}
     yield "mixed", mixed
+    for name, words in {
+        "capitals": ["United-States", "HS-grad", "Some College", "USA"],
+        "accents": ["élevé", "Köln", "moyen", "bas"],
+        "question marks": ["Private", "?", "Local", "other"],
+    }.items():
+        yield name, {f"x{place}": random.choice(words, rows) for place in range(COLUMNS)}
     days = np.datetime64("2020-01-01") + random.integers(0, 1500, rows)
     yield "mixed, IDs and dates", mixed | {"id": [f"C{row:08}" for row in range(rows)], "day": days}
 

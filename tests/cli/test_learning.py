@@ -58,7 +58,7 @@ def test_columns_set_aside_are_listed(run):
     [
         ("fit wether.csv", "Did you mean weather.csv"),
         ("fit weather.csv --target plai", "Did you mean 'play'"),
-        ("fit weather.csv -a c4.5", "Did you mean 'c45'"),
+        ("fit weather.csv -a c4", "Did you mean 'c45'"),
         ("fit weather.csv --max-depth many", "--max-depth"),
         ("fit weather.csv --class-weight yes", "yes=5"),
         ("fit weather.csv --sheet 1", "not a workbook"),
@@ -110,3 +110,8 @@ def test_evaluate_a_saved_model(run, model, folder):
 def test_report(run, folder):
     assert "report.html" in run("report weather.csv --folds 3").stderr
     assert "outlook" in (folder / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("command", ["steps", "report --folds 2"])
+def test_steps_and_report_list_columns_set_aside(run, command):
+    assert "Set aside windy" in run(f"{command} weather.csv --ignore windy").stderr

@@ -139,7 +139,7 @@ def _unzipped(stream: IO[bytes], label: str) -> Iterator[Path]:
 
 def _encoding_of(evidence: bytes) -> str | None:
     if b"\0" not in evidence and not evidence.isascii():
-        # chardet expects prose: it takes 是 and 否, repeated down a column, for too few characters to be Chinese.
+        # chardet expects prose, and doubts that two characters repeated down a column are Chinese.
         evidence = b"\n".join(dict.fromkeys(_BETWEEN_CELLS.split(evidence)))
     is_ample = len(evidence.translate(None, bytes(range(128)))) >= _AMPLE_EVIDENCE
     return chardet.detect(evidence, include_encodings=_ENCODINGS + _RARER_ENCODINGS * is_ample)["encoding"]

@@ -29,7 +29,7 @@ def tidy(texts: Column) -> Column:
 
 def fold(text: str) -> str:
     """The same for texts that differ only by letter case, or by full-width letters."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    return unicodedata.normalize("NFKC", text).lower()
 
 
 def find_name(name: str, names: Sequence[str]) -> int | None:
