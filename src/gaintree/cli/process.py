@@ -18,8 +18,9 @@ _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0
 
 
 def prepare_process() -> None:
-    # Nothing here needs BLAS threads, and their buffers count against a cap on memory.
+    # Unused BLAS threads, and the gigabyte that Arrow's allocator reserves, count against `ulimit -v`.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64MiB")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 whatever the locale: SQL with an escaped name would be wrong.
