@@ -9,6 +9,7 @@ from gaintree.model.schema import Name
 from gaintree.model.settings import Algorithm, Criterion, Settings
 from gaintree.tables.roles import Names
 from gaintree.tables.sources import is_engine_table, is_path
+from gaintree.tables.targets import Target
 from gaintree.tables.training import prepare
 from gaintree.tables.weights import ClassWeight
 from gaintree.tree import Tree
@@ -16,7 +17,7 @@ from gaintree.tree import Tree
 
 def fit(
     data: Any,
-    target: Name | None = None,
+    target: Target = None,
     algorithm: Algorithm = "compact",
     *,
     weights: Any = None,
@@ -42,7 +43,7 @@ def fit(
     Args:
         data: A pandas or polars DataFrame, an Arrow table, a dict of columns, a 2-D array, a list of rows or
             of dicts, a file path or pattern, a DuckDB relation or a Spark DataFrame.
-        target: The column to predict; the last one by default.
+        target: The column to predict, the last one by default; or the labels themselves.
         algorithm: "compact" for a small accurate tree, "id3" for the textbook's, or "c45" for J48's.
         weights: A column's name, or a number for each row. A weight counts as so many repetitions.
         class_weight: "balanced", or a dict that multiplies the weights of some classes.

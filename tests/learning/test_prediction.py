@@ -32,6 +32,15 @@ def test_columns_are_found_by_name():
             ask(asked.rename(columns={"humidity": "humid"}))
 
 
+def test_letter_case_is_forgiven_unless_it_tells_two_columns_apart():
+    table = {"a": ["x", "y"], "A": ["p", "q"], "y": [0, 1]}
+    assert gt.fit({"a": table["a"], "y": [0, 1]}, algorithm="id3").predict({"A": ["y"]}).tolist() == [1]
+    tree = gt.fit(table, algorithm="id3")
+    for ask in (lambda: tree.predict({"A": ["x"]}), lambda: tree.predict_one({"A": "x"})):
+        with pytest.raises(gt.GaintreeError, match="needs the column 'a'"):
+            ask()
+
+
 def test_unseen_values_stop_at_their_node_with_one_warning():
     tree = gt.fit({"sex": ["male", "male", "female"], "y": [0, 0, 1]}, algorithm="id3")
     asked = {"sex": ["Male", "female", "Male", None]}

@@ -76,6 +76,11 @@ def test_rows_without_names_are_read_by_position():
     ).tolist() == list(table["play"])
 
 
+def test_options_may_be_spelt_as_in_books():
+    settings = gt.fit(weather(), algorithm="C4.5", criterion="Entropy").model.settings
+    assert (settings.algorithm, settings.criterion) == ("c45", "gain")
+
+
 def test_the_input_is_not_changed():
     table = with_text_as(messy(3000), "category").assign(weight=0.5)
     before = table.copy(deep=True)
@@ -149,7 +154,7 @@ def test_class_weights_bring_out_a_rare_class(class_weight):
         (None, {"target": "plya"}, "Did you mean 'play'"),
         (None, {"target": ["yes"]}, "must be a column's name"),
         (None, {"ignore": ["wind"]}, "Did you mean 'windy'"),
-        (None, {"algorithm": "c4.5"}, "Did you mean 'c45'"),
+        (None, {"algorithm": "c4"}, "Did you mean 'c45'"),
         (None, {"max_depth": -1}, "max_depth"),
         (None, {"n_jobs": 0}, "n_jobs"),
         (None, {"weights": [1] * 13 + [-2]}, "row 14 .* negative"),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gaintree.model.errors import GaintreeError, listing, nearest
 from gaintree.model.schema import Name, Schema
+from gaintree.tables.sources import Frame
 
 
 def names_by_position(schema: Schema, width: int) -> tuple[Name, ...]:
@@ -18,6 +19,22 @@ def names_by_position(schema: Schema, width: int) -> tuple[Name, ...]:
         f"The rows have {width} values and no names, but the tree was fitted on {len(schema.columns)} "
         f"columns: {listing(schema.columns)}."
     )
+
+
+def find_columns(schema: Schema, frame: Frame, names: Sequence[Name]) -> list[int]:
+    """Their positions. One of the model's other columns never stands in for a name that it resembles."""
+    places, absent = [], []
+    for name in names:
+        place = frame.find(name)
+        if place is None or (
+            frame.names[place] != name and frame.names[place] in (*schema.columns, schema.target)
+        ):
+            absent.append(name)
+        else:
+            places.append(place)
+    if absent:
+        raise missing_columns(absent, frame.names)
+    return places
 
 
 def missing_columns(absent: Sequence[Name], present: Sequence[Name]) -> GaintreeError:

@@ -9,7 +9,7 @@ import numpy as np
 from gaintree.kernels.routing import PART, TESTED, Router, blend
 from gaintree.kernels.shortcuts import STEP, Shortcuts, fill_shortcuts, place_shortcuts, route
 from gaintree.learning.keys import KeyMaker, Keys
-from gaintree.learning.matching import missing_columns, names_by_position
+from gaintree.learning.matching import find_columns, names_by_position
 from gaintree.learning.tracing import Trace, Tracer
 from gaintree.learning.unseen import unseen_warning
 from gaintree.model.errors import warn
@@ -154,12 +154,10 @@ class Predictor:
         schema = self.model.schema
         if not frame.is_named:
             frame = Frame(names_by_position(schema, len(frame.names)), frame.n_rows, frame.column)
-        places = {maker: frame.find(maker.feature.name) for maker in makers}
-        if absent := [maker.feature.name for maker in makers if places[maker] is None]:
-            raise missing_columns(absent, frame.names)
+        places = dict(zip(makers, find_columns(schema, frame, [m.feature.name for m in makers]), strict=True))
 
         def read(maker: KeyMaker) -> Keys:
-            return maker.keys(read_column(frame.column(places[maker] or 0), maker.feature.name))
+            return maker.keys(read_column(frame.column(places[maker]), maker.feature.name))
 
         keys = map_in_threads(read, makers, n_threads)
         unseen = {m.feature.name: own.unseen for m, own in zip(makers, keys, strict=True) if own.unseen}

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaintree.kernels.routing import TESTED, UNSEEN, Router, branch_taken
 from gaintree.learning.keys import KeyMaker
-from gaintree.learning.matching import missing_columns, names_by_position
+from gaintree.learning.matching import find_columns, names_by_position
 from gaintree.learning.unseen import unseen_warning
 from gaintree.model.errors import GaintreeError, warn
 from gaintree.model.fitted import Model, likeliest
@@ -133,7 +133,7 @@ class Tracer:
         if self._needed <= row.keys():
             return dict(row)
         frame = Frame(tuple(row), 1, list(row.values()).__getitem__)
-        places = {name: frame.find(name) for name in self._names.values()}
-        if absent := [name for name, place in places.items() if place is None]:
-            raise missing_columns(absent, frame.names)
-        return {name: frame.column(place or 0) for name, place in places.items()}
+        names = list(self._names.values())
+        return dict(
+            zip(names, map(frame.column, find_columns(self._model.schema, frame, names)), strict=True)
+        )

@@ -31,9 +31,11 @@ class Settings:
     @classmethod
     def of(cls, algorithm: str, **options: Any) -> Self:
         """Settings from what a user passed; `None` takes the algorithm's default."""
+        algorithm = _usual_spelling(algorithm)
         check_choice("algorithm", algorithm, get_args(Algorithm))
         given = {name: value for name, value in options.items() if value is not None}
         chosen = _DEFAULTS[algorithm] | given
+        chosen["criterion"] = _usual_spelling(chosen["criterion"])
         check_choice("criterion", chosen["criterion"], get_args(Criterion))
         if chosen["prune"] not in (True, False):
             raise GaintreeError(f"prune must be True or False, not {chosen['prune']!r}.")
@@ -46,6 +48,13 @@ class Settings:
             raise GaintreeError(f"confidence must be above 0 and at most 0.5, not {chosen['confidence']}.")
         chosen.update(algorithm=algorithm, prune=bool(chosen["prune"]))
         return cls(**chosen)
+
+
+def _usual_spelling(choice: Any) -> Any:
+    """Books write ID3 and C4.5, and scikit-learn calls the gain `entropy`."""
+    if not isinstance(choice, str):
+        return choice
+    return {"c4.5": "c45", "entropy": "gain"}.get(choice.lower(), choice.lower())
 
 
 def check_choice(option: str, value: object, choices: tuple[str, ...]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from gaintree.learning.matching import missing_columns
+from gaintree.learning.matching import find_columns
 from gaintree.model.errors import GaintreeError, unused_name
 from gaintree.model.fitted import Model
 from gaintree.tables.sources import Frame, is_a
@@ -22,10 +22,8 @@ def with_prediction(model: Model, table: Any) -> Any:
 def _positions(model: Model, names: Sequence[str]) -> dict[int, int]:
     """Where the table has each tested column, by its place among the features."""
     frame, features = Frame(tuple(names), 0, names.__getitem__), model.schema.features
-    found = {place: frame.find(features[place].name) for place in model.tested}
-    if absent := [features[place].name for place, position in found.items() if position is None]:
-        raise missing_columns(absent, names)
-    positions = {place: position for place, position in found.items() if position is not None}
+    found = find_columns(model.schema, frame, [features[place].name for place in model.tested])
+    positions = dict(zip(model.tested, found, strict=True))
     for position in positions.values():
         if names.count(names[position]) > 1:
             raise GaintreeError(f"More than one column is named {names[position]!r}. Give each its own name.")
