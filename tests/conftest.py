@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import sys
 from importlib.util import find_spec
 
@@ -16,6 +17,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A shell starts a background job deaf to Ctrl-C, and the tests that send one would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

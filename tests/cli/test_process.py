@@ -23,11 +23,13 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
         ("show model.json", {"numba", "pandas", "sklearn"}),
     ],
 )
-def test_common_commands_import_nothing_heavy(model, arguments, unwanted):
+def test_common_commands_import_nothing_heavy(model, folder, arguments, unwanted):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments.split()],
         capture_output=True,
         check=True,
+        # With kernels in the cache, a busy machine may rightly find it quicker to load them.
+        env=os.environ | {"GAINTREE_CACHE_DIR": str(folder / "cache")},
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert "typer" in imported

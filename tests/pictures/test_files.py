@@ -96,7 +96,7 @@ def test_without_a_chinese_font_the_call_names_one(tmp_path):
 
 
 def test_an_accent_of_no_width_draws_quietly(capfd):
-    require_font("a", "a Latin font")
+    require_font("e\u0301", "a font with combining accents")
     assert gt.fit({"x": [1], "y": ["e\u0301"]}).plot().to_png(50).startswith(b"\x89PNG")
     assert capfd.readouterr().err == ""
 
