@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 from support import require
+
 from views.engines import (
     DIALECTS,
     as_sqlite,

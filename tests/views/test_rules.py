@@ -1,13 +1,13 @@
 """Rules by leaf and by row, and one row's explanation."""
 
 import pytest
-from views.handmade import chain, inner, leaf, model_of
 
 import gaintree as gt
 from gaintree.learning.prediction import Predictor
 from gaintree.model.nodes import BLEND
 from gaintree.model.schema import Feature, Kind
 from gaintree.views.rules import row_rules
+from views.handmade import chain, inner, leaf, model_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::gaintree.GaintreeWarning")
 

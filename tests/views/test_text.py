@@ -6,11 +6,11 @@ import json
 import pytest
 from rich.cells import cell_len
 from support import shared_table, weather
-from views.handmade import chain, inner, leaf, model_of, of_every_kind
 
 import gaintree as gt
 from gaintree.model.schema import Feature, Kind
 from gaintree.model.wording import value_text
+from views.handmade import chain, inner, leaf, model_of, of_every_kind
 
 
 def test_the_weather_tree():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gaintree.model.errors import GaintreeError, warn
+from gaintree.model.settings import Settings
 
 _INSTALL = "Install the gaintree[duckdb] extra, or run `pip install duckdb`."
 # What reading a file and fitting it takes, in bytes of memory.
@@ -35,7 +36,7 @@ def files_for_duckdb(path: str | os.PathLike[str]) -> list[Path]:
 
 
 def check_algorithm(algorithm: str | None) -> None:
-    if Settings.of(algorithm).algorithm == "c45":
+    if algorithm is not None and Settings.of(algorithm).algorithm == "c45":
         raise GaintreeError(
             "c45 needs the whole table in memory, so it does not run on DuckDB or Spark, nor on a pattern of "
             "files or one too large for memory. Choose the compact or id3 algorithm, or fit a sample."
@@ -76,10 +77,8 @@ def _memory_needed(file: Path) -> int:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    from gaintree.model.settings import Settings
-from gaintree.tables.files.formats import is_parquet
-    from gaintree.model.settings import Settings
-from gaintree.tables.files.opening import is_gzip
+    from gaintree.tables.files.formats import is_parquet
+    from gaintree.tables.files.opening import is_gzip
 
     if is_parquet(file):
         # The reader will say what is wrong with a damaged file.
