@@ -38,12 +38,16 @@ def scikit_learn(table, weights=None):
     return lambda rows: model.predict(matrix(rows))
 
 
-def xgboost(table, weights=None):
-    """One `hist` tree without a depth limit. It needs a tree for each class, so it gets two classes only."""
+def xgboost(table, weights=None, is_full=True):
+    """One `hist` tree without a depth limit, for two classes only: with more it needs a tree for each.
+
+    Its default regularisation stops the tree early, so a full tree has none.
+    """
     import xgboost as xgb
 
     features, labels = _as_categories(table)
     options = {"tree_method": "hist", "max_depth": 0, "objective": "binary:logistic"}
+    options |= {"min_child_weight": 0, "reg_lambda": 0} if is_full else {}
     return xgb.train(
         options, xgb.QuantileDMatrix(features, labels, weight=weights, enable_categorical=True), 1
     )

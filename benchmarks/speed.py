@@ -66,7 +66,7 @@ def _beside_peers(shape, n_rows):
         (lambda: peer_predict(one), lambda: tree.predict_one(row)),
     ]
     return cells + [
-        times(best_seconds(theirs, 0.5)[0] / best_seconds(ours, 0.5)[0]) for theirs, ours in pairs
+        times(best_seconds(theirs, 0.15)[0] / best_seconds(ours, 0.15)[0]) for theirs, ours in pairs
     ]
 
 

@@ -3,7 +3,7 @@
 import time
 
 
-def best_seconds(call, budget=1.0, most=200):
+def best_seconds(call, budget=0.3, most=200):
     """The quickest of as many calls as fit in the budget, and the last result."""
     best, spent = float("inf"), 0.0
     for _ in range(most):

@@ -115,12 +115,17 @@ def gather_cells(rules: Record, table: Table, worker: Worker, column: Record, en
 
 @inlined
 def _cells_of_marks(counter: Counter, n_words: int, label_bits: int, cells: Array) -> slice:
-    n_cells = 0
+    # The words in use are listed first, since which they are cannot be predicted.
+    marks, places, n_marked = counter.marks, counter.marked_words, 0
     for place in range(n_words):
-        word = counter.marks[place]
-        counter.marks[place] = 0
+        places[at(n_marked)] = place
+        n_marked += integer(marks[place] != 0)
+    n_cells = 0
+    for place in places[:n_marked]:
+        word = marks[at(place)]
+        marks[at(place)] = 0
         while word:
-            key = place << 6 | lowest_bit(word)
+            key = integer(place) << 6 | lowest_bit(word)
             word &= word - np.uint64(1)
             label = key & ((1 << label_bits) - 1)
             set_cell(cells[at(n_cells)], key >> label_bits, label, counter.tally[at(key)])

@@ -140,6 +140,7 @@ class Counter(NamedTuple):
     # One column's keys, and a bit for each that is in use. Both are left zeroed.
     tally: Array
     marks: Array
+    marked_words: Array
     # Pairs of a narrow column's slot and offset.
     passing: Array
 

@@ -23,6 +23,15 @@ class Parent(NamedTuple):
     impurity: float
 
 
+class _Bounds(NamedTuple):
+    weight: float
+    # Of the weight on the left.
+    least: float
+    most: float
+    # The share of the rarest class.
+    rarest: float
+
+
 class Sweep(NamedTuple):
     # Of the two sides together.
     impurity: float
@@ -89,37 +98,84 @@ def sweep(
     """
     table, is_gini, tie = scorer.x_log_x, rules.criterion == GINI, rules.tolerance * parent.weight
     weight = put_all_right(scorer, parent, left_out)
+    if weight <= 0:
+        return Sweep(math.inf, 0, 0.0, 0)
     least_left, most_left = least[0] - rules.tolerance, weight - max(least[1] - rules.tolerance, 0.0)
     before = parent.impurity
     if len(left_out):
         before = impurity(table, is_gini, weight, sum_terms(rules, scorer, parent)[1])
+    bounds = _Bounds(weight, least_left, most_left, _rarest(scorer, parent) / weight)
     left = squares = left_terms = right_terms = 0.0
     best, to_beat, position, left_weight, tried = math.inf, -1.0, 0, 0.0, 0
-    # The terms are those of the cut before this cell.
-    scored = -len(parent.counts)
-    for i in range(len(cells) - 1):
-        moved, sides = cells[i].weight, scorer.sides[at(cells[i].label)]
+    # The terms are those of the cut before cell `scored`.
+    i, scored = 0, -len(parent.counts)
+    while True:
+        i, left, squares, tried = _advance(scorer.sides, cells, bounds, to_beat, (i, left, squares, tried))
+        if i == len(cells):
+            break
+        if i - scored >= len(parent.counts) - 1:
+            left_terms, right_terms = sum_terms(rules, scorer, parent)
+        else:
+            left_terms, right_terms = _update_terms(rules, scorer, cells[scored:i], left_terms, right_terms)
+        scored = i
+        on_left = impurity(table, is_gini, left, left_terms)
+        remaining = on_left + impurity(table, is_gini, weight - left, right_terms)
+        if remaining < best - tie:
+            best, position, left_weight = remaining, i, left
+            to_beat = (before - best) * _NATS_IN_A_BIT / weight
+    return Sweep(best, position, left_weight, tried)
+
+
+@inlined
+def _advance(
+    all_sides: Array, cells: Array, bounds: _Bounds, to_beat: float, state: tuple[int, float, float, int]
+) -> tuple[int, float, float, int]:
+    """Move cells left up to the next cut that is worth scoring, or past the last one."""
+    i, left, squares, tried = state
+    weight = bounds.weight
+    while i + 1 < len(cells):
+        moved, sides = cells[at(i)].weight, all_sides[at(cells[at(i)].label)]
         squares += moved * (2 * sides.left + moved) * sides.inverse
         sides.left += moved
         left += moved
-        is_cut = (cells[i].code != cells[at(i + 1)].code) & (left >= least_left) & (left <= most_left)
+        i += 1
+        is_cut = (cells[at(i - 1)].code != cells[at(i)].code) & (left >= bounds.least) & (left <= bounds.most)
         tried += integer(is_cut)
-        if not is_cut & (weight * squares - _ROUNDED_DOWN * left * left >= to_beat * left * (weight - left)):
-            continue
-        if i + 1 - scored >= len(parent.counts) - 1:
-            left_terms, right_terms = sum_terms(rules, scorer, parent)
-        else:
-            for cell in cells[scored : i + 1]:
-                sides = scorer.sides[at(cell.label)]
-                left_term, right_term = sides.left_term, sides.right_term
-                _renew_terms(table, is_gini, sides)
-                left_terms += sides.left_term - left_term
-                right_terms += sides.right_term - right_term
-        scored = i + 1
-        remaining = impurity(table, is_gini, left, left_terms) + impurity(
-            table, is_gini, weight - left, right_terms
-        )
-        if remaining < best - tie:
-            best, position, left_weight = remaining, i + 1, left
-            to_beat = (before - best) * _NATS_IN_A_BIT / weight
-    return Sweep(best, position, left_weight, tried)
+        # Chi-squared is weight * excess / spread.
+        excess, spread = weight * squares - _ROUNDED_DOWN * left * left, left * (weight - left)
+        if is_cut & (excess >= to_beat * spread):
+            least_expected = min(left, weight - left) * bounds.rarest
+            if not _falls_short(weight * excess, spread, least_expected, weight * to_beat):
+                return i, left, squares, tried
+    return len(cells), left, squares, tried
+
+
+@inlined
+def _rarest(scorer: Scorer, parent: Parent) -> float:
+    least = math.inf
+    for count in parent.counts:
+        least = min(least, scorer.sides[at(count.label)].total)
+    return least
+
+
+@inlined
+def _falls_short(numerator: float, denominator: float, least_expected: float, nats: float) -> bool:
+    """A closer bound: about half of chi-squared, where no count can be far from what is expected of it."""
+    if not 0 < numerator < denominator * least_expected:
+        return False
+    off = numerator / (denominator * least_expected)
+    return numerator * (3 + math.sqrt(off) + 2 * off) < 6 * nats * denominator
+
+
+@inlined
+def _update_terms(
+    rules: Record, scorer: Scorer, moved: Array, left: float, right: float
+) -> tuple[float, float]:
+    """The sums of terms, after only these cells have moved."""
+    for cell in moved:
+        sides = scorer.sides[at(cell.label)]
+        left_term, right_term = sides.left_term, sides.right_term
+        _renew_terms(scorer.x_log_x, rules.criterion == GINI, sides)
+        left += sides.left_term - left_term
+        right += sides.right_term - right_term
+    return left, right

@@ -7,7 +7,7 @@ import numpy as np
 from gaintree.kernels.branching import make_leaf
 from gaintree.kernels.layout import Sapling
 from gaintree.learning.nursery import in_order
-from gaintree.learning.thresholds import lowered_cuts, thresholds
+from gaintree.learning.thresholds import Cuts, lowered_cuts, thresholds
 from gaintree.model import limits
 from gaintree.model.nodes import ALL_KNOWN, NO_CUT, NODE, ROUTE, Array, Nodes, spans, starts
 from gaintree.model.schema import Feature, Kind, Value
@@ -38,12 +38,16 @@ def lower_cuts(nodes: Nodes, columns: Sequence[Column]) -> None:
 def settle_features(nodes: Nodes, columns: Sequence[Column], algorithm: Algorithm) -> tuple[Feature, ...]:
     """Choose the thresholds, and make each node's `cut` the number of its own."""
     cut, above = nodes.records["cut"], nodes.records["above"]
-    used: dict[int, tuple[Value, ...]] = {}
+    measured: dict[int, Array] = {}
     for place, cutting in _cuts_by_column(nodes, columns):
         if columns[place].kind != Kind.ORDERED:
-            used[place], cut[cutting] = thresholds(columns[place], cut[cutting], above[cutting], algorithm)
+            measured[place] = cutting
         elif algorithm != "c45":
             cut[cutting] = lowered_cuts(columns[place], cut[cutting], above[cutting])
+    chosen = thresholds([Cuts(columns[p], cut[own], above[own]) for p, own in measured.items()], algorithm)
+    used: dict[int, tuple[Value, ...]] = {}
+    for (place, cutting), (values, numbers) in zip(measured.items(), chosen, strict=True):
+        used[place], cut[cutting] = values, numbers
     above[:], nodes.records["weak_run"] = NO_CUT, 0
     return tuple(
         Feature(

@@ -18,7 +18,7 @@ from gaintree.model.nodes import BLEND, Array
 from gaintree.model.schema import Value
 from gaintree.tables.reading import read_column
 from gaintree.tables.sources import Frame, as_frame, is_path, objects
-from gaintree.tables.threads import map_in_threads, stretches, thread_count
+from gaintree.tables.threads import LONG_COLUMN, even_stretches, map_in_threads, thread_count
 
 # The keys of one block of rows should stay in the processor's cache.
 _KEYS_IN_A_BLOCK = 500_000
@@ -148,7 +148,7 @@ class Predictor:
             answer(rows, reached, *self._blend(block, reached))
 
         block_rows = max(_KEYS_IN_A_BLOCK // max(len(keys), 1), _LEAST_ROWS_IN_A_BLOCK)
-        map_in_threads(route_block, stretches(frame.n_rows, block_rows), n_threads)
+        map_in_threads(route_block, even_stretches(frame.n_rows, block_rows, n_threads), n_threads)
 
     def _keys(self, frame: Frame, makers: list[KeyMaker], n_threads: int) -> list[Keys]:
         schema = self.model.schema
@@ -159,7 +159,7 @@ class Predictor:
         def read(maker: KeyMaker) -> Keys:
             return maker.keys(read_column(frame.column(places[maker]), maker.feature.name))
 
-        keys = map_in_threads(read, makers, n_threads)
+        keys = map_in_threads(read, makers, n_threads, frame.n_rows < LONG_COLUMN)
         unseen = {m.feature.name: own.unseen for m, own in zip(makers, keys, strict=True) if own.unseen}
         if unseen and self._warns_of_unseen:
             warn(unseen_warning(unseen, schema.features))

@@ -1,6 +1,8 @@
 """Choose the number that stands between the two values on either side of a cut."""
 
 import datetime as dt
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,27 +29,44 @@ def lowered_cuts(column: Column, below: Array, above: Array) -> Array:
     return np.asarray(np.searchsorted(values, middle.astype(values.dtype), "right"))
 
 
-def thresholds(
-    column: Column, below: Array, above: Array, algorithm: Algorithm
-) -> tuple[tuple[Value, ...], Array]:
-    """The distinct thresholds of cuts between these codes, ascending, and the number of each cut's."""
-    values = _comparable(column)
-    low, high = values[below - 1], values[above - 1]
-    if column.kind != Kind.NUMBER:
-        assert column.scale is not None
-        low, high = low.astype(object) * column.scale.tick, high.astype(object) * column.scale.tick
-    if algorithm == "c45":
-        chosen = low
-    elif column.kind != Kind.NUMBER:
-        chosen = np.frompyfunc(_round_time, 2, 1)(low, high)
-    elif values.dtype.kind != "f":
-        chosen = _whole_midpoints(low, high)
-    else:
-        chosen = _decimal_midpoints(low, high) if algorithm == "id3" else _short_numbers(low, high)
-    distinct, places = np.unique(chosen, return_inverse=True)
-    return tuple(
-        distinct.tolist() if column.kind == Kind.NUMBER else _times(column, distinct.tolist())
-    ), places + 1
+class Cuts(NamedTuple):
+    """A column's cuts, each between two codes."""
+
+    column: Column
+    below: Array
+    above: Array
+
+
+def thresholds(every: Sequence[Cuts], algorithm: Algorithm) -> Iterator[tuple[tuple[Value, ...], Array]]:
+    """For each column: its distinct thresholds, ascending, and the number of each cut's."""
+    gaps = [_gaps(cuts) for cuts in every]
+    # All the floats are rounded in one go, which on a small table is most of the time that a fit takes.
+    floats = [gap for gap in gaps if gap[0].dtype.kind == "f" and algorithm != "c45"]
+    choose = _decimal_midpoints if algorithm == "id3" else _short_numbers
+    rounded = choose(*map(np.concatenate, zip(*floats, strict=True))) if floats else np.empty(0)
+    for (column, _, _), (low, high) in zip(every, gaps, strict=True):
+        if algorithm == "c45":
+            chosen = low
+        elif column.kind != Kind.NUMBER:
+            chosen = np.frompyfunc(_round_time, 2, 1)(low, high)
+        elif low.dtype.kind == "f":
+            chosen, rounded = rounded[: len(low)], rounded[len(low) :]
+        else:
+            chosen = _whole_midpoints(low, high)
+        distinct, places = np.unique(chosen, return_inverse=True)
+        yield (
+            tuple(distinct.tolist() if column.kind == Kind.NUMBER else _times(column, distinct.tolist())),
+            places + 1,
+        )
+
+
+def _gaps(cuts: Cuts) -> tuple[Array, Array]:
+    """The values on each side, dates and durations in nanoseconds."""
+    column, values = cuts.column, _comparable(cuts.column)
+    low, high = values[cuts.below - 1], values[cuts.above - 1]
+    if column.scale is None or column.kind == Kind.NUMBER:
+        return low, high
+    return low.astype(object) * column.scale.tick, high.astype(object) * column.scale.tick
 
 
 def _comparable(column: Column) -> Array:

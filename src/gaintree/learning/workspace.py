@@ -32,7 +32,8 @@ _MANY_CATEGORIES = 0.3
 _KEYS_IN_HISTOGRAM = 1 << 21
 _KEYS_OF_ONE_COLUMN = 1 << 17
 _KEYS_IN_TALLY = 1 << 21
-_ROWS_IN_A_BLOCK = 1 << 15
+# Not a power of two, or a block's columns would all compete for one set of the cache.
+_ROWS_IN_A_BLOCK = 33_000
 _LOGARITHMS = 1 << 20
 _STACK = 256
 _MARGIN = 16
@@ -106,7 +107,7 @@ def pack(codes: Sequence[Array], columns: Array, n_rows: int, n_threads: int = 1
         for slot, own in enumerate(wide):
             table.wide[slot, rows] = own[rows]
 
-    map_in_threads(fill, stretches(n_rows, _ROWS_IN_A_BLOCK), n_threads)
+    map_in_threads(fill, stretches(n_rows, _ROWS_IN_A_BLOCK), n_threads, may_be_quick=True)
     return table
 
 
@@ -155,6 +156,7 @@ def make_worker(rules: Record, columns: Array, entries: Array, n_rows: int) -> W
             _private(n_kept, np.float64),
             _private(n_tallied, np.float64, np.zeros),
             _private(n_tallied // 64 + 1, np.uint64, np.zeros),
+            _private(n_tallied // 64 + 2, np.int32),
             _private(2 * len(columns), np.int64).reshape(-1, 2),
         ),
         Scorer(

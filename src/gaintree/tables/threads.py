@@ -1,7 +1,10 @@
 """Share work between threads. A pool lives for one call, which is what makes forking safe."""
 
 import os
+import time
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from numbers import Integral
 from typing import TypeVar
 
@@ -12,6 +15,9 @@ R = TypeVar("R")
 
 # Starting a thread costs about as much as reading this many cells.
 _CELLS_PER_THREAD = 50_000
+_SLOW_CALL_SECONDS = 3e-4
+# Reading any column of this many rows is slow enough to share.
+LONG_COLUMN = 250_000
 
 
 def thread_count(n_jobs: int | None, n_cells: int) -> int:
@@ -23,13 +29,54 @@ def thread_count(n_jobs: int | None, n_cells: int) -> int:
     return max(min(asked, n_cells // _CELLS_PER_THREAD), 1)
 
 
-def map_in_threads(function: Callable[[T], R], items: Sequence[T], n_threads: int) -> list[R]:
-    if min(n_threads, len(items)) <= 1:
-        return [function(item) for item in items]
+def map_in_threads(
+    function: Callable[[T], R], items: Sequence[T], n_threads: int, may_be_quick: bool = False
+) -> list[R]:
+    """Quick calls mostly wait for each other's turn in the interpreter, so they are made alone until one is slow."""
+    results: list[R] = []
+    while may_be_quick and n_threads > 1 and len(results) < len(items):
+        started = time.perf_counter()
+        results.append(function(items[len(results)]))
+        may_be_quick = time.perf_counter() - started < _SLOW_CALL_SECONDS
+    rest = items[len(results) :]
+    if min(n_threads, len(rest)) <= 1:
+        return results + [function(item) for item in rest]
+    return results + _map_together(function, rest, n_threads)
+
+
+def _map_together(function: Callable[[T], R], items: Sequence[T], n_threads: int) -> list[R]:
+    """The caller works too: waking it for each result, as `Executor.map` does, costs more than a small item."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(n_threads) as pool:
-        return list(pool.map(function, items))
+    waiting = deque(enumerate(items))
+    results: dict[int, R] = {}
+    errors: dict[int, Exception] = {}
+
+    def work() -> None:
+        with suppress(IndexError):
+            while not errors:
+                place, item = waiting.popleft()
+                try:
+                    results[place] = function(item)
+                except Exception as error:
+                    errors[place] = error
+
+    with ThreadPoolExecutor(n_threads - 1) as pool:
+        for _ in range(min(n_threads, len(items)) - 1):
+            pool.submit(work)
+        try:
+            work()
+        finally:
+            waiting.clear()
+    if errors:
+        raise errors[min(errors)]
+    return [results[place] for place in range(len(items))]
+
+
+def even_stretches(length: int, most: int, n_threads: int) -> list[slice]:
+    """Of at most so many rows each, and the same number for each thread."""
+    n_stretches = n_threads * max(-(-length // (most * n_threads)), 1)
+    return stretches(length, -(-length // n_stretches))
 
 
 def stretches(length: int, size: int) -> list[slice]:

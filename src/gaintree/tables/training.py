@@ -17,7 +17,7 @@ from gaintree.tables.reading import read_column
 from gaintree.tables.roles import Names, Roles, assign_roles
 from gaintree.tables.sources import Frame, is_path
 from gaintree.tables.targets import Target, in_row_order, with_target
-from gaintree.tables.threads import map_in_threads, thread_count
+from gaintree.tables.threads import LONG_COLUMN, map_in_threads, thread_count
 from gaintree.tables.weights import ClassWeight, class_factors, read_weights
 
 ASKED_TO_IGNORE = "named in `ignore`"
@@ -50,7 +50,9 @@ class TrainingSet:
 
     def take(self, rows: Array, n_threads: int = 1) -> Self:
         """These rows alone, without reading the table again."""
-        *features, target = map_in_threads(lambda c: c.take(rows), [*self.features, self.target], n_threads)
+        *features, target = map_in_threads(
+            lambda c: c.take(rows), [*self.features, self.target], n_threads, len(rows) < LONG_COLUMN
+        )
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, features=tuple(features), target=target, weights=weights)
 
@@ -103,7 +105,13 @@ def prepare(
         return as_feature(column, place, roles, len(column.values), n_known)
 
     n_threads = thread_count(n_jobs, frame.n_rows * len(roles.features))
-    read = dict(zip(roles.features, map_in_threads(read_feature, roles.features, n_threads), strict=True))
+    read = dict(
+        zip(
+            roles.features,
+            map_in_threads(read_feature, roles.features, n_threads, frame.n_rows < LONG_COLUMN),
+            strict=True,
+        )
+    )
     for place in filter(stray_words.get, roles.features):
         warn(
             f"Column {frame.names[place]!r} holds numbers and also {listing(stray_words[place])}, so it was "
