@@ -71,7 +71,18 @@ def _beside_peers(shape, n_rows):
 
 
 def public(_):
-    print_head("Table", "compact", "scikit-learn", "XGBoost", "LightGBM", "YDF", "C5.0", "c45", "J48")
+    print_head(
+        "Table",
+        "compact",
+        "scikit-learn",
+        "XGBoost",
+        "XGBoost, regularised",
+        "LightGBM",
+        "YDF",
+        "C5.0",
+        "c45",
+        "J48",
+    )
     for name in PUBLIC:
         print_row(name, *_beside_every_peer(pd.read_parquet(DATA / f"tables/{name}.parquet")))
 
@@ -79,10 +90,16 @@ def public(_):
 def _beside_every_peer(table):
     compact, tree = best_seconds(lambda: gt.fit(table))
     c45, _ = best_seconds(lambda: gt.fit(table, algorithm="c45"))
-    fits = [peers.scikit_learn, peers.xgboost, lambda table: peers.lightgbm(table, tree.n_leaves), peers.ydf]
+    fits = [
+        peers.scikit_learn,
+        peers.xgboost,
+        partial(peers.xgboost, is_full=False),
+        lambda table: peers.lightgbm(table, tree.n_leaves),
+        peers.ydf,
+    ]
     able = fits if has_two_classes(table) else [peers.scikit_learn, peers.ydf]
     ratios = [
-        times(best_seconds(partial(fit, table), 2)[0] / compact) if fit in able else "–" for fit in fits
+        times(best_seconds(partial(fit, table), 1)[0] / compact) if fit in able else "–" for fit in fits
     ]
     c50 = times(peers.c50_seconds(table) / compact) if peers.HAS_C50 else "not installed"
     weka = times(j48.build_seconds(table) / c45) if j48.IS_INSTALLED else "not installed"
@@ -97,7 +114,7 @@ def threads(arguments):
 
 
 def _speed_up(table, algorithm):
-    one, two = (best_seconds(lambda n=n: gt.fit(table, algorithm=algorithm, n_jobs=n), 2)[0] for n in (1, 2))
+    one, two = (best_seconds(lambda n=n: gt.fit(table, algorithm=algorithm, n_jobs=n), 1)[0] for n in (1, 2))
     return f"{one / two:.2f}×"
 
 

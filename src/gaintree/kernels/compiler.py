@@ -7,7 +7,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic, overload, register_jitable
 
@@ -39,6 +40,24 @@ def _load_word(_: Any, data: Any, start: Any) -> Any:
 
 overload(primitives.word_at, jit_options=_INLINED)(
     lambda data, start: lambda data, start: _load_word(data, start)
+)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, data: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.gep(context.make_array(data)(context, builder, args[0]).data, [args[1]])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        # For reading, into every level of the data cache.
+        arguments = [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)]
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+
+    return numba.void(data, numba.int64), generate
+
+
+overload(primitives.prefetch, jit_options=_INLINED)(
+    lambda data, offset: lambda data, offset: _prefetch(data, offset)
 )
 
 

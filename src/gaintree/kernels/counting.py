@@ -4,7 +4,7 @@ import numpy as np
 
 from gaintree.kernels.jit import inlined, kernel
 from gaintree.kernels.layout import Counter, Record, Table, Worker
-from gaintree.kernels.primitives import at, integer, lowest_bit
+from gaintree.kernels.primitives import at, integer, lowest_bit, prefetch
 from gaintree.kernels.sorting import set_cell, sort_and_merge
 from gaintree.model.nodes import Array
 
@@ -12,6 +12,8 @@ from gaintree.model.nodes import Array
 _KEYS_PER_ROW = 2
 # Marking beats sorting while there are this few.
 _MARKS_PER_ROW = 512
+# A deep node's rows lie far apart, and the processor does not look this far by itself.
+_ROWS_AHEAD = 16
 
 
 @inlined
@@ -72,7 +74,11 @@ def add_column(keys: Array, codes: Array, entries: Array, label_bits: int, sign:
 
 @kernel
 def add_rows(histogram: Array, narrow: Array, passing: Array, entries: Array, bits: int, sign: float) -> None:
-    for entry in entries:
+    width = narrow.shape[1]
+    for place in range(len(entries)):
+        entry, soon = entries[place], entries[at(min(place + _ROWS_AHEAD, len(entries) - 1))].row * width
+        prefetch(narrow, soon)
+        prefetch(narrow, soon + width - 1)
         row, label, weight = at(entry.row), integer(entry.label), sign * entry.weight
         for i in range(len(passing)):
             code = integer(narrow[row, at(passing[i, 0])])

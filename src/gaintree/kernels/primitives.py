@@ -1,4 +1,4 @@
-"""Integer operations that are spelt differently in Python and in machine code; `compiler` has the latter."""
+"""Operations that are spelt differently in Python and in machine code; `compiler` has the latter."""
 
 from typing import Any
 
@@ -21,6 +21,10 @@ def lowest_bit(word: Any) -> int:
 def word_at(data: Any, start: int) -> Any:
     """Eight bytes as one number, the first byte lowest, wherever they start."""
     return data[start : start + 8].view("<u8")[0]
+
+
+def prefetch(data: Any, offset: int) -> None:
+    """Ask for the memory at a flat offset in an array, which will be read soon."""
 
 
 def bit_length(number: int) -> int:

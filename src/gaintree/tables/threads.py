@@ -32,7 +32,7 @@ def thread_count(n_jobs: int | None, n_cells: int) -> int:
 def map_in_threads(
     function: Callable[[T], R], items: Sequence[T], n_threads: int, may_be_quick: bool = False
 ) -> list[R]:
-    """Quick calls mostly wait for each other's turn in the interpreter, so they are made alone until one is slow."""
+    """Quick calls only queue for the interpreter, so calls that may be are made alone until one is slow."""
     results: list[R] = []
     while may_be_quick and n_threads > 1 and len(results) < len(items):
         started = time.perf_counter()
@@ -45,7 +45,7 @@ def map_in_threads(
 
 
 def _map_together(function: Callable[[T], R], items: Sequence[T], n_threads: int) -> list[R]:
-    """The caller works too: waking it for each result, as `Executor.map` does, costs more than a small item."""
+    """The caller works too: waking it for each result, as `Executor.map` does, is slow."""
     from concurrent.futures import ThreadPoolExecutor
 
     waiting = deque(enumerate(items))
