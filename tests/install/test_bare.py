@@ -11,7 +11,7 @@ LARGE_FIT = """
 import numpy as np, gaintree as gt
 rows = np.arange(200_000)
 table = {"a": rows % 7, "b": rows % 11, "label": rows % 7 > rows % 11}
-assert (gt.fit(table, algorithm="id3").predict(table) == table["label"]).all()
+assert (gt.fit(table, algorithm="c45").predict(table) == table["label"]).all()
 """
 
 
@@ -59,7 +59,7 @@ def test_the_wheel_works_read_only_and_compiles_once(install, wheel):
     for path in (package, *package.rglob("*")):
         path.chmod(0o555)
     assert_fits_predicts_draws_and_reports()
-    assert "compiling" in run("python", "-c", LARGE_FIT).stderr
+    assert run("python", "-c", LARGE_FIT).stderr.count("compiling") == 1
     assert run("python", "-c", LARGE_FIT).stderr == ""
     # Permissions do not bind root, so look as well.
     assert contents() == before

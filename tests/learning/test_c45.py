@@ -32,7 +32,7 @@ def wekas_branches(printed):
 
 def our_branches(model, tolerance):
     tests, counts = [], []
-    for node, depth, _, condition, _ in list(walk(model))[1:]:
+    for node, depth, condition, _ in list(walk(model))[1:]:
         feature, parent = condition.feature, model.nodes.parent[node]
         branch = node - model.nodes.first_child[parent]
         if feature.kind.is_categorical:

@@ -21,7 +21,9 @@ def decoded(column):
 
 
 @given(
-    st.lists(st.none() | st.text("ab\0é", max_size=30), min_size=1, max_size=12),
+    # A column of nothing but short texts has a loop of its own.
+    st.lists(st.none() | st.text("ab\0", max_size=8), min_size=1, max_size=12)
+    | st.lists(st.none() | st.text("ab\0é", max_size=30), min_size=1, max_size=12),
     st.sampled_from([pa.string(), pa.large_string(), pa.string_view()]),
 )
 def test_any_texts(texts, kind):

@@ -62,15 +62,17 @@ overload(primitives.prefetch, jit_options=_INLINED)(
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Speaks up when compilation starts, which it does not for a cached kernel."""
+    """Speaks up when the first compilation starts, which it does not for a cached kernel."""
+
+    _has_spoken = False
 
     def __init__(self, message: str | None) -> None:
         self._message = message
 
     def on_start(self, _: object) -> None:
-        if self._message:
+        if self._message and not _Announcer._has_spoken:
             print(self._message, file=sys.stderr, flush=True)
-        self._message = None
+            _Announcer._has_spoken = True
 
     def on_end(self, _: object) -> None:
         pass

@@ -15,7 +15,8 @@ DISTINCT = record(
 )
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
-_ALL_BITS = np.uint64(2**64 - 1)
+# The bits of a word that a string fills, by its length from -1 up.
+_MASKS = np.array([0, *(256**length - 1 for length in range(WORD + 1))], np.uint64)
 # Long strings may differ only outside the three words, and then pile up in one slot.
 _COLLISIONS_TO_A_ROW = 2
 
@@ -34,6 +35,28 @@ class Strings(NamedTuple):
 @entry(compile_seconds=1)
 def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Array) -> int:
     """Returns how many are distinct, or -1 on giving up. `slots` are all -1, and number a power of two."""
+    longest = strings.width
+    for row in range(len(strings.offsets) - 1):
+        longest = max(longest, strings.offsets[at(row + 1)] - strings.offsets[row])
+    # Inlined twice, so that the loop over short strings has nothing left in it for the long ones.
+    if longest <= WORD:
+        return _number(strings, slots, distinct, numbers, False)
+    return _number(strings, slots, distinct, numbers, True)
+
+
+@inlined
+def _first_word(data: Array, start: int, length: int) -> np.uint64:
+    """With the bytes past the string's end cleared."""
+    last = len(data) - WORD
+    if start <= last:
+        word = word_at(data, start)
+    else:
+        word = word_at(data, last) >> np.uint64(WORD * min(start - last, WORD - 1))
+    return word & _MASKS[at(min(length, WORD) + 1)]  # type: ignore[no-any-return]
+
+
+@inlined
+def _number(strings: Strings, slots: Array, distinct: Array, numbers: Array, has_long: bool) -> int:
     data, n_distinct, last_word = strings.data, 0, len(strings.data) - WORD
     patience = _COLLISIONS_TO_A_ROW * len(numbers)
     for row in range(len(numbers)):
@@ -43,21 +66,13 @@ def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Arr
             start, length = strings.offsets[row], strings.offsets[at(row + 1)] - strings.offsets[row]
         if len(strings.is_known):
             length = (length + 1) * integer(strings.is_known[row]) - 1
-        # A word that would run past the end is read from further back.
-        first = min(start, last_word)
-        head = word_at(data, first) >> np.uint64(WORD * min(start - first, WORD - 1))
-        head &= _ALL_BITS >> np.uint64(WORD * (WORD - min(max(length, 1), WORD)))
-        head *= np.uint64(length > 0)
-        tail = word_at(data, max(start + length - WORD, 0)) * np.uint64(length > WORD)
-        middle = word_at(data, min(start + (max(length - WORD, 0) >> 1), last_word)) * np.uint64(
-            length > WORD
-        )
-        mixed = (
-            head
-            + tail * _SCRAMBLE
-            + (middle >> np.uint64(7) | middle << np.uint64(57))
-            + np.uint64(length + 1)
-        )
+        head, middle, tail = _first_word(data, start, length), np.uint64(0), np.uint64(0)
+        if has_long:
+            is_long, rest = np.uint64(length > WORD), max(length - WORD, 0)
+            middle = word_at(data, min(start + (rest >> 1), last_word)) * is_long
+            tail = word_at(data, min(start + rest, last_word)) * is_long
+        turned = middle >> np.uint64(7) | middle << np.uint64(57)
+        mixed = head + turned + tail * _SCRAMBLE + np.uint64(length + 1)
         slot = integer((mixed ^ mixed >> np.uint64(32)) * _SCRAMBLE >> np.uint64(40))
         while True:
             slot &= len(slots) - 1
@@ -72,10 +87,12 @@ def number_strings(strings: Strings, slots: Array, distinct: Array, numbers: Arr
                 n_distinct += 1
                 break
             seen = distinct[at(number)]
-            is_alike = (
-                (seen.head == head) & (seen.middle == middle) & (seen.tail == tail) & (seen.length == length)
-            )
-            if is_alike and (length <= 3 * WORD or _are_equal_inside(data, seen.start, start, length)):
+            is_alike = (seen.head == head) & (seen.length == length)
+            if has_long:
+                is_alike &= (seen.middle == middle) & (seen.tail == tail)
+                if is_alike and length > 3 * WORD:
+                    is_alike = _are_equal_inside(data, seen.start, start, length)
+            if is_alike:
                 break
             slot += 1
             patience -= 1

@@ -67,28 +67,27 @@ def fill_shortcuts(router: Router, shortcuts: Shortcuts) -> None:
 def route(router: Router, shortcuts: Shortcuts, keys: Array, reached: Array, moving: Array) -> None:
     """Find the node where each row ends or is first blended.
 
-    As many rows as `moving` holds take one step at a time, so that their waits for memory overlap.
+    All the rows take one step at a time, so that their waits for memory overlap.
     """
-    for start in range(0, len(reached), len(moving)):
-        n_moving = min(len(moving), len(reached) - start)
+    n_moving = len(reached)
+    for i in range(n_moving):
+        reached[i], moving[i] = 0, i
+    while n_moving:
+        still_moving = 0
         for i in range(n_moving):
-            reached[start + i], moving[i] = 0, start + i
-        while n_moving:
-            still_moving = 0
-            for i in range(n_moving):
-                row = at(moving[i])
-                place = integer(reached[row])
-                step = shortcuts.steps[at(place)]
-                if step.first_jump:
-                    key = keys[at(step.slot), row]
-                    # Arithmetic in place of branches that cannot be predicted.
-                    code = key if math.isnan(step.limit) and key == key else -1.0
-                    jump = (integer(code) + 2 + integer(key > step.limit)) * integer(key == key)
-                    after = integer(shortcuts.jumps[at(step.first_jump + jump)])
-                else:
-                    node = router.nodes[at(place)]
-                    branch = -1 if node.feature == LEAF else branch_of_row(router, keys, node, row)
-                    after = ~place if branch < 0 else integer(node.first_child) + branch
-                reached[row], moving[at(still_moving)] = max(after, ~after), row
-                still_moving += integer(after >= 0)
-            n_moving = still_moving
+            row = at(moving[i])
+            place = integer(reached[row])
+            step = shortcuts.steps[at(place)]
+            if step.first_jump:
+                key = keys[at(step.slot), row]
+                # Arithmetic in place of branches that cannot be predicted.
+                code = key if math.isnan(step.limit) and key == key else -1.0
+                jump = (integer(code) + 2 + integer(key > step.limit)) * integer(key == key)
+                after = integer(shortcuts.jumps[at(step.first_jump + jump)])
+            else:
+                node = router.nodes[at(place)]
+                branch = -1 if node.feature == LEAF else branch_of_row(router, keys, node, row)
+                after = ~place if branch < 0 else integer(node.first_child) + branch
+            reached[row], moving[at(still_moving)] = max(after, ~after), row
+            still_moving += integer(after >= 0)
+        n_moving = still_moving

@@ -24,7 +24,6 @@ from gaintree.tables.threads import LONG_COLUMN, even_stretches, map_in_threads,
 _KEYS_IN_A_BLOCK = 500_000
 _LEAST_ROWS_IN_A_BLOCK = 10_000
 _ROWS_WORTH_SHORTCUTS = 1_000
-_ROWS_IN_STEP = 512
 _PYTHON_SECONDS_PER_STEP = 1.5e-5
 
 # Given some rows, the node that each reached, and which of them were blended with what probabilities.
@@ -144,7 +143,7 @@ class Predictor:
             for own, out in zip(keys, block, strict=True):
                 own.fill(rows, out)
             reached = np.empty(block.shape[1], np.int32)
-            send_down(router, shortcuts, block, reached, np.empty(_ROWS_IN_STEP, np.int32))
+            send_down(router, shortcuts, block, reached, np.empty_like(reached))
             answer(rows, reached, *self._blend(block, reached))
 
         block_rows = max(_KEYS_IN_A_BLOCK // max(len(keys), 1), _LEAST_ROWS_IN_A_BLOCK)

@@ -48,7 +48,7 @@ def thresholds(every: Sequence[Cuts], algorithm: Algorithm) -> Iterator[tuple[tu
         if algorithm == "c45":
             chosen = low
         elif column.kind != Kind.NUMBER:
-            chosen = np.frompyfunc(_round_time, 2, 1)(low, high)
+            chosen = np.asarray(np.frompyfunc(_round_time, 2, 1)(low, high))
         elif low.dtype.kind == "f":
             chosen, rounded = rounded[: len(low)], rounded[len(low) :]
         else:

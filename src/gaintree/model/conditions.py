@@ -105,14 +105,13 @@ def branch_conditions(model: Model, node: int) -> list[Condition]:
 class Visit(NamedTuple):
     node: int
     depth: int
-    is_last_child: bool
     # The branch into the node, less the categories and gaps that cannot get this far. None at the root.
     condition: Condition | None
     # All that the path asks, merged by column, in the order of first test.
     rule: Mapping[int, Condition]
 
 
-ROOT = Visit(0, 0, True, None, {})
+ROOT = Visit(0, 0, None, {})
 
 
 def branches(model: Model, visit: Visit) -> list[Visit]:
@@ -127,9 +126,7 @@ def branches(model: Model, visit: Visit) -> list[Visit]:
         merged = condition if earlier is None else earlier & condition
         is_cut = earlier is not None and condition.is_range
         shown = replace(condition, missing=merged.missing) if is_cut else merged
-        visits.append(
-            Visit(child, visit.depth + 1, child == children[-1], shown, {**visit.rule, place: merged})
-        )
+        visits.append(Visit(child, visit.depth + 1, shown, {**visit.rule, place: merged}))
     return visits
 
 
