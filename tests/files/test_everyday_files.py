@@ -60,3 +60,9 @@ def test_long_json_keeps_digits_and_finds_late_changes(saved):
     assert read_file(saved(lines + '{"c": 1}\n')).column_names == ["码", "b", "c"]
     with pytest.raises(GaintreeError, match="line 401"):
         read_file(saved(lines + '{"b": [1]}\n'))
+
+
+@pytest.mark.parametrize("space", " \xa0\u1680\u2003\u202f\u205f\u3000")
+def test_a_row_of_any_spaces_is_blank(saved, space):
+    text = "ciel,jeu\n" + "été,élan\n" * 500 + f"{space},{space}\nhiver,non\n"
+    assert len(read_file(saved(text))) == 501

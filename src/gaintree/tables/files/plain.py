@@ -10,9 +10,11 @@ import numpy as np
 from gaintree.model.nodes import Array
 from gaintree.tables.files.arrays import Column
 
-_LETTERS, _VISIBLE = 26, 94
+_LETTERS = 26
 # UTF-8 starts a character beyond ASCII with a byte from 0xC0, and most Chinese ones with 0xE4 to 0xE9.
 _FIRST_LEAD, _FIRST_CHINESE_LEAD, _CHINESE_LEADS = 0xC0, 0xE4, 6
+# The first bytes of Unicode's spaces, as the lowest of a range and its width.
+_SPACE_LEADS = ((0, ord("!")), (0xC2, 1), (0xE1, 3))
 
 
 def may_be_codes(cells: Column) -> bool:
@@ -27,12 +29,9 @@ def may_be_codes(cells: Column) -> bool:
 
 
 def starts_visibly(cells: Column) -> bool:
-    """Whether every cell starts with an ASCII character that is no space, or with a Chinese one."""
+    """Whether every cell starts with a byte that no space of any width starts with."""
     firsts = (data.take(starts, mode="clip") for data, starts, _ in _chunks(cells))
-    return all(
-        _count(first, ord("!"), _VISIBLE) + _count(first, _FIRST_CHINESE_LEAD, _CHINESE_LEADS) == len(first)
-        for first in firsts
-    )
+    return not any(_count(first, *leads) for first in firsts for leads in _SPACE_LEADS)
 
 
 def is_tidy(cells: Column) -> bool:
