@@ -74,15 +74,26 @@ def add_column(keys: Array, codes: Array, entries: Array, label_bits: int, sign:
 
 @kernel
 def add_rows(histogram: Array, narrow: Array, passing: Array, entries: Array, bits: int, sign: float) -> None:
-    width = narrow.shape[1]
-    for place in range(len(entries)):
-        entry, soon = entries[place], entries[at(min(place + _ROWS_AHEAD, len(entries) - 1))].row * width
-        prefetch(narrow, soon)
-        prefetch(narrow, soon + width - 1)
-        row, label, weight = at(entry.row), integer(entry.label), sign * entry.weight
+    """Two rows at a time, which share the cost of the inner loop. An odd last row has a weightless twin."""
+    for place in range(0, len(entries), 2):
+        first_codes, first_keys, first_weight = _row_to_add(histogram, narrow, entries, place, sign)
+        second_codes, second_keys, second_weight = _row_to_add(histogram, narrow, entries, place + 1, sign)
         for i in range(len(passing)):
-            code = integer(narrow[row, at(passing[i, 0])])
-            histogram[at(passing[i, 1] + (code << (bits & 15)) + label)] += weight
+            slot, offset = at(passing[i, 0]), passing[i, 1]
+            first_keys[at(offset + (integer(first_codes[slot]) << (bits & 15)))] += first_weight
+            second_keys[at(offset + (integer(second_codes[slot]) << (bits & 15)))] += second_weight
+
+
+@inlined
+def _row_to_add(
+    histogram: Array, narrow: Array, entries: Array, place: int, sign: float
+) -> tuple[Array, Array, float]:
+    """Its codes, the histogram from its label's first key on, and its weight."""
+    last, width = len(entries) - 1, narrow.shape[1]
+    entry, soon = entries[at(min(place, last))], entries[at(min(place + _ROWS_AHEAD, last))].row * width
+    prefetch(narrow, soon)
+    prefetch(narrow, soon + width - 1)
+    return narrow[at(entry.row)], histogram[at(entry.label) :], sign * entry.weight if place <= last else 0.0
 
 
 @inlined
