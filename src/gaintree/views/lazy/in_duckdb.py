@@ -69,6 +69,7 @@ def _through_python(model: Model, table: Any, columns: dict[int, str]) -> Any:
     keys = [_as_text(sql) if has_huge_integers(features[p]) else sql for p, sql in columns.items()]
     names = tuple(features[place].name for place in columns)
     # As text too: DuckDB 1.5 garbles numbers that come back from Python.
+    # Only the extra asks for 2.0, so a caller's own DuckDB may be that old.
     places = np.arange(len(model.schema.classes)).astype(str).astype(object)
 
     def predict(chunk: Any) -> Any:
